@@ -1,0 +1,20 @@
+/// Why a file or an argument cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// A word table or index is damaged.
+    #[error("not a whole word table ({0})")]
+    Table(#[from] fst::Error),
+    /// The input breaks its format; the text says what was expected and what was found.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+/// The result of anything that reads a file or checks an argument.
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub(crate) fn invalid<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::Invalid(message.into()))
+}

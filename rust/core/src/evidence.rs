@@ -1,0 +1,58 @@
+//! What a pack knows about a spelling, standard or not, packed into a [`Table`]'s value.
+
+use crate::table::Table;
+
+/// The word list has it in lower case.
+pub const COMMON: u8 = 1;
+/// The word list has it with a capital.
+pub const NAME: u8 = 2;
+/// It is informal, but right as it is.
+pub const INFORMAL: u8 = 4;
+
+/// One byte each, in this order from the lowest. Frequencies are in tenths of a Zipf unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Evidence {
+    /// [`COMMON`], [`NAME`] and [`INFORMAL`].
+    pub flags: u8,
+    /// How often people write it, rightly or wrongly.
+    pub typed_frequency: u8,
+    /// How often it is in standard text.
+    pub standard_frequency: u8,
+    /// How often it is in the language that this one borrows from.
+    pub foreign_frequency: u8,
+    /// 0 if unknown, else 1 to 11 for a capital in none to all of its uses in mid-sentence.
+    pub capitalized: u8,
+}
+
+impl Evidence {
+    /// For a phrase that is not listed whole, the least evidence that all of its words have.
+    pub fn of(table: &Table, text: &str) -> Self {
+        Self::listed(table, text)
+            .or_else(|| {
+                let each = words(text).map(|word| Self::listed(table, word).unwrap_or_default());
+                each.reduce(Self::weaker)
+            })
+            .unwrap_or_default()
+    }
+
+    fn listed(table: &Table, word: &str) -> Option<Self> {
+        let [flags, typed_frequency, standard_frequency, foreign_frequency, capitalized, ..] =
+            table.get(word.as_bytes())?.to_le_bytes();
+        Some(Self { flags, typed_frequency, standard_frequency, foreign_frequency, capitalized })
+    }
+
+    fn weaker(self, other: Self) -> Self {
+        Self {
+            flags: self.flags & other.flags,
+            typed_frequency: self.typed_frequency.min(other.typed_frequency),
+            standard_frequency: self.standard_frequency.min(other.standard_frequency),
+            foreign_frequency: self.foreign_frequency.min(other.foreign_frequency),
+            capitalized: self.capitalized.max(other.capitalized),
+        }
+    }
+}
+
+/// Splits at spaces and hyphens, and after apostrophes.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', '-']).flat_map(|part| part.split_inclusive('\''))
+}

@@ -1,0 +1,15 @@
+//! The parts of fstnorm that run once for each word or candidate, and so have to be fast.
+#![warn(missing_docs)]
+
+mod error;
+pub mod evidence;
+pub mod far;
+pub mod features;
+pub mod forest;
+pub mod homophones;
+pub mod phones;
+pub mod table;
+pub mod transducer;
+pub mod walk;
+
+pub use error::{Error, Result};
