@@ -38,7 +38,7 @@ impl Grammar {
         };
         let (rewrites, grammar_cost, beam, steps, lexicon_weight) = limits;
         let limits = Limits { rewrites, grammar_cost, beam, steps, lexicon_weight };
-        let found = py.detach(|| walk(word, rule, lexicon.map(|table| &table.0), limits));
+        let found = py.detach(|| walk(word, rule, lexicon.map(|table| &*table.0), limits));
         Ok(found.into_iter().map(|r| (r.text, r.grammar_cost, r.marks, r.mark_count)).collect())
     }
 }

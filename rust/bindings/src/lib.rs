@@ -6,6 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 mod grammar;
+mod models;
 mod phonetics;
 mod table;
 mod weighing;
@@ -26,6 +27,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<grammar::Grammar>()?;
     module.add_class::<phonetics::Metric>()?;
     module.add_class::<phonetics::HomophoneIndex>()?;
+    module.add_class::<models::Models>()?;
+    module.add_class::<models::SpellingModel>()?;
     module.add_class::<weighing::Forest>()?;
     module.add_function(wrap_pyfunction!(weighing::describe, module)?)?;
     module.add("FEATURE_NAMES", fstnorm_core::features::NAMES)?;

@@ -22,6 +22,8 @@ pub struct Evidence {
     pub foreign_frequency: u8,
     /// 0 if unknown, else 1 to 11 for a capital in none to all of its uses in mid-sentence.
     pub capitalized: u8,
+    /// Its class in the class model, in two bytes.
+    pub word_class: u16,
 }
 
 impl Evidence {
@@ -35,10 +37,26 @@ impl Evidence {
             .unwrap_or_default()
     }
 
-    fn listed(table: &Table, word: &str) -> Option<Self> {
-        let [flags, typed_frequency, standard_frequency, foreign_frequency, capitalized, ..] =
-            table.get(word.as_bytes())?.to_le_bytes();
-        Some(Self { flags, typed_frequency, standard_frequency, foreign_frequency, capitalized })
+    pub(crate) fn listed(table: &Table, word: &str) -> Option<Self> {
+        let [
+            flags,
+            typed_frequency,
+            standard_frequency,
+            foreign_frequency,
+            capitalized,
+            low,
+            high,
+            _,
+        ] = table.get(word.as_bytes())?.to_le_bytes();
+        let word_class = u16::from_le_bytes([low, high]);
+        Some(Self {
+            flags,
+            typed_frequency,
+            standard_frequency,
+            foreign_frequency,
+            capitalized,
+            word_class,
+        })
     }
 
     fn weaker(self, other: Self) -> Self {
@@ -48,6 +66,7 @@ impl Evidence {
             standard_frequency: self.standard_frequency.min(other.standard_frequency),
             foreign_frequency: self.foreign_frequency.min(other.foreign_frequency),
             capitalized: self.capitalized.max(other.capitalized),
+            word_class: other.word_class,
         }
     }
 }

@@ -63,7 +63,7 @@ pub fn walk(
         root,
         limits: Limits { grammar_cost: limits.grammar_cost - start_cost, ..limits },
         ceilings: vec![f32::INFINITY; word.len() + 1],
-        ceiling: f32::INFINITY,
+        finish_ceiling: f32::INFINITY,
         paths: Vec::with_capacity(512),
         queue: BinaryHeap::with_capacity(256),
     };
@@ -75,7 +75,7 @@ pub fn walk(
     let mut rewrites = Vec::new();
     while let Some(Reverse((_, index))) = walk.queue.pop() {
         let path = walk.paths[index as usize];
-        if path.total > walk.ceiling || rewrites.len() == limits.rewrites {
+        if path.total > walk.finish_ceiling || rewrites.len() == limits.rewrites {
             break;
         }
         if !path.finished {
@@ -85,13 +85,14 @@ pub fn walk(
             {
                 steps[read] += 1;
                 let room = if steps[read] < limits.steps { limits.beam } else { f32::NEG_INFINITY };
-                walk.ceilings[read] = walk.ceilings[read].min(path.total + room);
                 walk.extend(index);
+                walk.lower_ceilings(read, path.total + room);
             }
         } else if written.insert(path.text_hash)
             && let Ok(text) = String::from_utf8(walk.text(index))
         {
-            walk.ceiling = walk.ceiling.min(path.total + limits.beam);
+            walk.finish_ceiling = walk.finish_ceiling.min(path.total + limits.beam);
+            walk.lower_ceilings(word.len(), walk.finish_ceiling);
             let grammar_cost = path.grammar_cost + start_cost;
             rewrites.push(Rewrite {
                 text,
@@ -129,21 +130,26 @@ struct Walk<'a> {
     lexicon: Option<&'a Table>,
     root: CompiledAddr,
     limits: Limits,
-    /// The highest total worth extending, at each byte of the word and overall.
+    /// The highest total worth extending, at each byte of the word; and the highest worth returning.
     ceilings: Vec<f32>,
-    ceiling: f32,
+    finish_ceiling: f32,
     paths: Vec<Path>,
     /// Totals are never negative, so their bits sort as they do. The older path wins a tie.
     queue: BinaryHeap<Reverse<(u32, u32)>>,
 }
 
 impl Walk<'_> {
-    fn affords(&self, path: &Path, cost: f32) -> bool {
-        path.total + cost <= self.ceiling && path.grammar_cost + cost <= self.limits.grammar_cost
+    /// Totals only rise, so what is too dear at one byte is too dear at every byte before it.
+    fn lower_ceilings(&mut self, read: usize, ceiling: f32) {
+        for own in self.ceilings[..=read].iter_mut().rev().take_while(|own| **own > ceiling) {
+            *own = ceiling;
+        }
     }
 
     fn push(&mut self, path: Path) {
-        if !self.affords(&path, 0.0) || !(path.finished || path.total <= self.ceilings[path.read as usize]) {
+        let ceiling =
+            if path.finished { self.finish_ceiling } else { self.ceilings[path.read as usize] };
+        if path.total > ceiling || path.grammar_cost > self.limits.grammar_cost {
             return;
         }
         let index = self.paths.len() as u32;
@@ -166,11 +172,14 @@ impl Walk<'_> {
             self.finish(path, node);
         }
         for input in next_byte.into_iter().filter(|&byte| byte != EPSILON).chain([EPSILON]) {
-            for arc in self.rule.arcs(path.state, input) {
-                if !self.affords(&path, arc.cost) {
-                    break;
+            let read = path.read as usize + usize::from(input != EPSILON);
+            let allowance = (self.ceilings[read] - path.total)
+                .min(self.limits.grammar_cost - path.grammar_cost);
+            let upcoming = self.word.get(read).copied();
+            for arc in self.rule.arcs(path.state, input).take_while(|arc| arc.cost <= allowance) {
+                if self.rule.can_read(arc.next, upcoming) {
+                    self.follow(Path { read: read as u32, ..path }, arc, node.as_ref());
                 }
-                self.follow(path, arc, node.as_ref());
             }
         }
     }
@@ -184,11 +193,8 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(always)]
     fn follow(&mut self, mut path: Path, arc: &Arc, node: Option<&Node<'_>>) {
-        path.read += u32::from(arc.input != EPSILON);
-        if !self.rule.can_read(arc.next, self.word.get(path.read as usize).copied()) {
-            return;
-        }
         path.state = arc.next;
         path.grammar_cost += arc.cost;
         path.total += arc.cost;
@@ -207,6 +213,7 @@ impl Walk<'_> {
     }
 
     /// Moves through the lexicon by the byte that `path` has just written.
+    #[inline(always)]
     fn spell(&mut self, mut path: Path, node: &Node<'_>) {
         if matches!(path.byte, b' ' | b'-') {
             self.start_next_word(path, node);

@@ -1,0 +1,50 @@
+# Each target sets up what it needs in .venv. Needs Python 3.11 or later, Rust and a C++ compiler.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name '*.toml')
+LANGUAGES := fr nl en
+
+.PHONY: example test lint bench packs accuracy need-data
+
+example: .venv/run.installed
+	$(BIN)/fstnorm normalize examples/messages.txt
+
+test: .venv/test.installed
+	cargo test --workspace --locked
+	$(BIN)/pytest -q
+
+lint: .venv/test.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+bench: need-data .venv/test.installed
+	cargo bench --package fstnorm-core --bench kernels
+	FSTNORM_DATA=$(DATA) $(BIN)/pytest -q bench
+
+packs: need-data .venv/recipes.installed
+	scripts/fetch-sources
+	for language in $(LANGUAGES); do \
+	    $(BIN)/python -m fstnorm._training.build grammars/$$language --data $(DATA) \
+	        -o python/fstnorm/packs/$$language || exit; \
+	done
+	$(BIN)/python -m fstnorm._training.identifier grammars
+
+accuracy: need-data .venv/recipes.installed
+	$(BIN)/python -m bench.accuracy --data $(DATA)
+
+need-data:
+	@test -d "$(DATA)" || { echo "set DATA to the data folder; see docs/packs.md" >&2; exit 1; }
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run.installed: $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/%.installed: $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@ .venv/run.installed

@@ -1,0 +1,1 @@
+"""Measures the built-in packs, and writes docs/accuracy.md."""

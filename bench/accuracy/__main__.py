@@ -1,0 +1,45 @@
+"""Measures everything on the accuracy page, and rewrites the tables between its markers."""
+
+import argparse
+import re
+from pathlib import Path
+
+from bench.accuracy import dev_sets
+from bench.accuracy.confidence import calibration_and_plot
+from bench.accuracy.g2p import g2p_row
+from bench.accuracy.other_languages import other_languages
+from fstnorm._pack import Pack
+
+_ROOT = Path(__file__).parents[2]
+_PAGE = _ROOT / "docs/accuracy.md"
+_MARKED = re.compile(r"(<!-- table: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _markdown(table: dev_sets.Table) -> str:
+    header, *rows = (f"| {' | '.join(map(str, row))} |\n" for row in table)
+    return "".join([header, "|---" * len(table[0]) + "|\n", *rows])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
+    data = parser.parse_args().data
+    causes, kinds = dev_sets.causes_and_kinds(data)
+    g2p = [g2p_row(language, Pack.find(language).file("g2p.onnx"), data) for language in ("fr", "nl")]
+    tables = {
+        "results": dev_sets.results(data),
+        "clean text": dev_sets.harm_to_clean_text(data),
+        "baseline": dev_sets.baseline(data),
+        "causes": causes,
+        "kinds": kinds,
+        "ablations": dev_sets.ablations(data),
+        "calibration": calibration_and_plot(data, _PAGE.with_name("precision-recall.png")),
+        "g2p": [["Language", "Held-out WikiPron words", "SIGMORPHON 2021 test"], *g2p],
+        "other languages": other_languages(data, _ROOT / "build/other-languages.json"),
+    }
+    page = _PAGE.read_text(encoding="utf-8")
+    page = _MARKED.sub(lambda found: found[1] + _markdown(tables[found[2]]) + found[3], page)
+    _PAGE.write_text(page, encoding="utf-8")
+
+
+main()

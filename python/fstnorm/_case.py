@@ -1,0 +1,117 @@
+"""Restores capitals, for `--case restore`, with a small forest that scores each way to write a word."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fstnorm._cache import BatchCache
+from fstnorm._core import Table
+from fstnorm._evidence import COMMON, INFORMAL, NAME, Evidence
+from fstnorm._forest import Rows, read_forest
+from fstnorm._language import Language
+from fstnorm._pack import Pack
+from fstnorm._segment.settings import is_shouting
+from fstnorm._segment.tokens import NUMBER, OTHER, QUESTION, STOP, Shape, Token
+from fstnorm._writing import capitalize
+
+SHAPES = (Shape.LOWER, Shape.CAPITALIZED, Shape.UPPER)
+# How the training pairs wrote a word in mid-sentence: 16 bits of count for each of `SHAPES`.
+COUNT_BITS = 16
+_NEIGHBOURS = {STOP: 1, QUESTION: 2, ",": 4, "": 5, OTHER: 6, NUMBER: 7}
+_LINE_EDGE, _ELLIPSIS, _WORD = 0, 3, 8
+
+
+class Occurrence(NamedTuple):
+    """A word as it will be written, and what surrounds it."""
+
+    key: str
+    typed_shape: int
+    changed: bool
+    words_before: int
+    before: int
+    after: int
+    line_shouts: bool
+    line_has_capitals: bool
+
+    @property
+    def in_mid_sentence(self) -> bool:
+        return self.words_before > 0 and self.before > _ELLIPSIS
+
+
+COLUMNS = (
+    *Occurrence._fields[1:],
+    *("common", "name", "informal", "typed_frequency", "standard_frequency", "foreign_frequency"),
+    *("capitalized", "length", "seen", "shape", "as_typed", "seen_in_shape"),
+)
+
+
+def occurrences(tokens: list[Token], changes: dict[int, str]) -> Iterator[tuple[int, Occurrence]]:
+    """Each word whose capitals may be mended, by position. `changes` has the keys to be written."""
+    shouts = is_shouting(tokens)
+    has_capitals = any(piece.shape != Shape.LOWER for _, piece in tokens)
+    sorts = [
+        _WORD if piece.is_word else _ELLIPSIS if ".." in piece.text else _NEIGHBOURS[piece.key]
+        for _, piece in tokens
+    ]
+    sorts[-1] = _LINE_EDGE
+    words_before = 0
+    for position, (_, piece) in enumerate(tokens):
+        if piece.is_word and piece.shape in SHAPES and not piece.key[0].isdigit() or position in changes:
+            key = changes.get(position, piece.key)
+            around = sorts[position - 1], sorts[position + 1]
+            changed, opening = position in changes, min(words_before, 2)
+            yield position, Occurrence(key, piece.shape, changed, opening, *around, shouts, has_capitals)
+        words_before += piece.is_word
+
+
+def in_shape(text: str, shape: Shape, language: Language) -> str:
+    if shape == Shape.UPPER:
+        return text.upper()
+    return capitalize(text.lower(), language) if shape == Shape.CAPITALIZED else text.lower()
+
+
+class CaseDescriber:
+    def __init__(self, pack: Pack) -> None:
+        self._evidence = pack.evidence
+        self._counts = Table(pack.file("capitals.fst"))
+
+    def describe(self, found: list[Occurrence]) -> Rows:
+        """A row for each of `SHAPES`, for each occurrence."""
+        rows = []
+        for occurrence in found:
+            word = occurrence.key.partition(" ")[0]
+            flags, *frequencies, capitalized, _ = Evidence.of(self._evidence, word)
+            packed = self._counts.get(word) or 0
+            counts = [packed >> COUNT_BITS * shape & (1 << COUNT_BITS) - 1 for shape in SHAPES]
+            shared = (
+                *occurrence[1:],
+                *(bool(flags & flag) for flag in (COMMON, NAME, INFORMAL)),
+                *(*frequencies, capitalized, len(word), sum(counts)),
+            )
+            for shape, count in zip(SHAPES, counts, strict=True):
+                share = (count + 0.1) / (sum(counts) + 0.3)
+                rows.append((*shared, shape, shape == occurrence.typed_shape, share))
+        return np.array(rows, np.float32).reshape(-1, len(COLUMNS))
+
+
+class CaseRestorer:
+    def __init__(self, pack: Pack) -> None:
+        self._describer = CaseDescriber(pack)
+        self._forest = read_forest(pack.read_json("case.json"), COLUMNS)
+        self._verdicts: BatchCache[Occurrence, tuple[Shape, float]] = BatchCache(self._judge)
+
+    def shapes(self, tokens: list[Token], changes: dict[int, str]) -> dict[int, tuple[Shape, float]]:
+        """By position, each word's likeliest shape with its probability, where it is not as typed."""
+        found = dict(occurrences(tokens, changes))
+        verdicts = self._verdicts.fetch(found.values())
+        return {
+            position: verdicts[occurrence]
+            for position, occurrence in found.items()
+            if verdicts[occurrence][0] != occurrence.typed_shape
+        }
+
+    def _judge(self, found: list[Occurrence]) -> list[tuple[Shape, float]]:
+        scores = self._forest.scores(self._describer.describe(found)).reshape(-1, len(SHAPES))
+        odds = np.exp(scores - scores.max(1, keepdims=True)).sum(1)
+        return [(SHAPES[best], 1 / total) for best, total in zip(scores.argmax(1), odds.tolist(), strict=True)]

@@ -1,0 +1,43 @@
+"""The `fstnorm` command: parses the arguments, runs one subcommand, and reports its errors."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from fstnorm._cli.arguments import build_parser
+from fstnorm._errors import FstnormError
+
+# The caches hold many small objects and few cycles, so frequent collections only cost time.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _discard_output()
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except FstnormError as error:
+        print(f"fstnorm: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"fstnorm: {place}{error.strerror or error}", file=sys.stderr)
+        _discard_output()
+        return 1
+    return 0
+
+
+def _discard_output() -> None:
+    """Python flushes standard output on exit, and would report the same failure again."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,28 @@
+"""Stage 5: edits, and the one way in which output is made from them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace `source`, which is `text[start:end]`, with `replacement`.
+
+    `kinds` says what was wrong, and `confidence` is the probability that the edit is right.
+    """
+
+    start: int
+    end: int
+    source: str
+    replacement: str
+    kinds: frozenset[str]
+    confidence: float
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    parts = []
+    copied = 0
+    for edit in edits:
+        parts += (text[copied : edit.start], edit.replacement)
+        copied = edit.end
+    return "".join(parts) + text[copied:]

@@ -1,0 +1,144 @@
+"""The way of a line through the five stages, for one language."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from fstnorm._case import CaseRestorer, in_shape
+from fstnorm._confidence import confidence
+from fstnorm._edit import Edit
+from fstnorm._kinds import kind_names
+from fstnorm._language_model import LanguageModel, native_models
+from fstnorm._options import Options
+from fstnorm._pack import Pack
+from fstnorm._phonetic_engine import PhoneticChooser
+from fstnorm._phonetics import Phonetics
+from fstnorm._propose import Proposer
+from fstnorm._search import Choice, Composition
+from fstnorm._segment import Segmenter
+from fstnorm._segment.settings import questions_of
+from fstnorm._segment.tokens import Token
+from fstnorm._weigh import Weigher
+from fstnorm._writing import Writer
+
+
+class Line(NamedTuple):
+    """A line's tokens, and for each the choices that start there."""
+
+    text: str
+    tokens: list[Token]
+    columns: list[tuple[Choice, ...]]
+
+
+class Change(NamedTuple):
+    position: int
+    choice: Choice
+    posterior: float
+
+
+class Engine:
+    def __init__(self, pack: Pack, options: Options, without: tuple[str, ...] = ()) -> None:
+        self.pack = pack
+        self.options = options
+        self._barred_kinds = options.barred_kinds
+        self.segmenter = Segmenter(pack.language, pack.evidence)
+        self._models = native_models(pack)
+        self.chooser: Weigher | PhoneticChooser
+        self._calibration: list[float] = []
+        if options.engine == "phonetic":
+            self.chooser = PhoneticChooser(pack, self._models, options)
+            self._might_merge = self.chooser.might_merge
+        else:
+            proposer = Proposer(pack, without)
+            self.chooser = Weigher(pack, proposer, self._models)
+            self._might_merge = proposer.merges.might_merge
+            self._calibration = pack.manifest["calibration"]
+        restores_case = options.case == "restore" and "case" not in options.skip
+        self._case_restorer = CaseRestorer(pack) if restores_case else None
+
+    @cached_property
+    def phonetics(self) -> Phonetics | None:
+        return Phonetics(self.pack, self.options.phonetizer) if self.pack.has("phones.json") else None
+
+    @cached_property
+    def _language_model(self) -> LanguageModel:
+        return LanguageModel(self.pack)
+
+    def edits(self, texts: list[str]) -> list[list[Edit]]:
+        lines = self.prepare(texts)
+        return list(map(self._edit, lines, self.search(lines)))
+
+    def prepare(self, texts: list[str]) -> list[Line]:
+        """Segment, then propose and weigh for the whole batch at once."""
+        tokenized = [self.segmenter.segment(text) for text in texts]
+        asked = [questions_of(*each, self._might_merge) for each in zip(texts, tokenized, strict=True)]
+        answers = self.chooser.choices.fetch(question for each in asked for _, question in each)
+        lines = []
+        for text, tokens, questions in zip(texts, tokenized, asked, strict=True):
+            columns: list[tuple[Choice, ...]] = [
+                () if piece.editable else (Choice(piece.key, 0, 0.0),)
+                for _, piece in tokens
+            ]
+            for position, question in questions:
+                choices = answers[question]
+                # A pair is kept by keeping each of its words, so it adds only its merges.
+                columns[position] += choices if choices[0].span == 1 else choices[1:]
+            lines.append(Line(text, tokens, columns))
+        return lines
+
+    def search(self, lines: list[Line]) -> list[list[Change]]:
+        """What each line's best path changes."""
+        found = self._models.changes([line.columns for line in lines], self.chooser.weights)
+        return [
+            [Change(at, line.columns[at][number], posterior) for at, number, posterior in changes]
+            for line, changes in zip(lines, found, strict=True)
+        ]
+
+    def compose(self, line: Line) -> Composition:
+        """The same search in Python, with all of its paths."""
+        return Composition(line.columns, self._language_model, self.chooser.weights)
+
+    def permits(self, line: Line, position: int, choice: Choice) -> bool:
+        """Whether the options let `choice` be written.
+
+        One that they bar stays in the lattice and leaves the word as it is. Taking it out would
+        hand its place to a worse reading, and mislead the language model about the neighbours.
+        """
+        if not choice.kinds or choice.kinds & self._barred_kinds:
+            return False
+        if self.options.level != "careful":
+            return True
+        pieces = [piece for _, piece in line.tokens[position : position + choice.span]]
+        lone = any(len(piece.key) == 1 for piece in pieces)
+        return not lone and not all(piece.standard for piece in pieces)
+
+    def _edit(self, line: Line, changes: list[Change]) -> list[Edit]:
+        edits: dict[int, Edit] = {}
+        keys: dict[int, str] = {}
+        writer = Writer(line.text, line.tokens, self.pack.language)
+        for position, choice, posterior in changes:
+            standard = line.tokens[position].piece.standard
+            sureness = confidence(self._calibration, posterior, standard, choice.cost)
+            if self.permits(line, position, choice) and sureness >= self.options.min_confidence:
+                start, end, replacement = writer.write(position, choice.span, choice.text)
+                if replacement != (source := line.text[start:end]):
+                    kinds = kind_names(choice.kinds)
+                    edits[position] = Edit(start, end, source, replacement, kinds, sureness)
+                    keys[position] = choice.text
+        if self._case_restorer:
+            self._restore_case(self._case_restorer, line, edits, keys)
+        return [edits[position] for position in sorted(edits)]
+
+    def _restore_case(
+        self, restorer: CaseRestorer, line: Line, edits: dict[int, Edit], keys: dict[int, str]
+    ) -> None:
+        for position, (shape, probability) in restorer.shapes(line.tokens, keys).items():
+            token = line.tokens[position]
+            if position - 1 in edits and edits[position - 1].end > token.start:
+                continue
+            text = token.piece.text
+            edit = edits.get(position) or Edit(token.start, token.end, text, text, frozenset(), 1.0)
+            replacement = in_shape(edit.replacement, shape, self.pack.language)
+            sureness = edit.confidence * probability
+            if replacement not in (edit.replacement, edit.source) and sureness >= self.options.min_confidence:
+                kinds = edit.kinds | {"case"}
+                edits[position] = Edit(edit.start, edit.end, edit.source, replacement, kinds, sureness)

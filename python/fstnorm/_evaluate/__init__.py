@@ -1,0 +1,37 @@
+"""Measures a normalizer against a gold file, or against text that it should leave alone."""
+
+from pathlib import Path
+from typing import Any
+
+from fstnorm._errors import FstnormError
+from fstnorm._evaluate.breakdown import breakdown
+from fstnorm._evaluate.measures import clean_figures, message_figures, token_figures
+from fstnorm._formats.norm import normalized_tokens
+from fstnorm._formats.pairs import read_gold_tokens, read_pairs
+from fstnorm._lines import read_lines
+from fstnorm._normalizer import Normalizer
+
+
+def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
+    pairs = read_pairs(path)
+    raws = [pair.raw for pair in pairs]
+    figures: dict[str, Any]
+    figures = message_figures(raws, [pair.gold for pair in pairs], normalizer.normalize_many(raws))
+    if path.suffix.lower() == ".norm":
+        messages = read_gold_tokens(path)
+        outputs = [
+            cell
+            for rows, raw in zip(messages, raws, strict=True)
+            for cell in normalized_tokens([row.raw for row in rows], normalizer.edits(raw))
+        ]
+        rows = [row for message in messages for row in message]
+        figures |= token_figures([row.raw for row in rows], [row.gold or "" for row in rows], outputs)
+    if with_breakdown:
+        figures["errors"] = breakdown(normalizer, pairs)
+    return figures
+
+
+def evaluate_clean(normalizer: Normalizer, path: Path) -> dict[str, Any]:
+    if not (lines := list(read_lines(path))):
+        raise FstnormError(f"{path} has no text")
+    return clean_figures(lines, normalizer.normalize_many(lines))

@@ -1,0 +1,83 @@
+"""Sorts what became of each word by cause, which shows where the next gain is to be had."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from fstnorm._alignment import align
+from fstnorm._evaluate.measures import percent
+from fstnorm._evaluate.words import compared_words
+from fstnorm._formats.pairs import Pair
+from fstnorm._kinds import KINDS, kind_names
+from fstnorm._normalizer import Normalizer
+from fstnorm._weigh import Weigher
+
+MENDED = "mended"
+NO_CANDIDATE = "no_candidate"
+OUTRANKED = "outranked"
+BROKEN = "right_word_broken"
+
+
+class Verdict(NamedTuple):
+    outcome: str
+    typed: str
+    gold: str
+    written: str
+    # None if no edit was made.
+    confidence: float | None
+    # The kinds of the right candidate, if one was proposed.
+    kinds: frozenset[str] = frozenset()
+    in_lattice: bool = False
+
+
+def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
+    """One for each word that needed an edit or got one. Case is not considered."""
+    engine = normalizer._engine_for(pair.raw)
+    if not engine:
+        return
+    aligned = align(pair, engine.segmenter)
+    (line,) = engine.prepare([pair.raw])
+    edits = {edit.start: edit for edit in engine.edits([pair.raw])[0]}
+    for position, (token, gold) in enumerate(zip(line.tokens, aligned.golds, strict=True)):
+        if not gold:
+            continue
+        span = aligned.span(position)
+        typed = pair.raw[token.start : line.tokens[position + span - 1].end]
+        edit = edits.get(token.start)
+        written, confidence = (edit.replacement, edit.confidence) if edit else (typed, None)
+        # The added letter keeps an elided word's apostrophe in the comparison.
+        wanted = compared_words(gold + " x")
+        is_right = compared_words(written + " x") == wanted
+        if compared_words(typed + " x") == wanted:
+            if not is_right:
+                yield Verdict(BROKEN, typed, gold, written, confidence)
+            continue
+        proposed = [(choice.text, choice.kinds) for choice in line.columns[position]]
+        in_lattice = any(compared_words(text + " x") == wanted for text, _ in proposed)
+        if isinstance(engine.chooser, Weigher) and token.piece.editable:
+            described = engine.chooser.described.fetch([token.piece.key])[token.piece.key]
+            proposed += zip(described.texts, described.kinds, strict=True)
+        kinds = next((k for text, k in proposed if compared_words(text + " x") == wanted), 0)
+        outcome = MENDED if is_right else OUTRANKED if kinds else NO_CANDIDATE
+        yield Verdict(outcome, typed, gold, written, confidence, kind_names(kinds), in_lattice)
+
+
+def breakdown(normalizer: Normalizer, pairs: list[Pair]) -> dict[str, Any]:
+    found = [verdict for pair in pairs for verdict in verdicts(normalizer, pair)]
+    outcomes = Counter(verdict.outcome for verdict in found)
+    needed = len(found) - outcomes[BROKEN]
+    by_kind = {}
+    for kind in KINDS:
+        if own := [verdict for verdict in found if kind in verdict.kinds]:
+            by_kind[kind] = {
+                "proposed": len(own),
+                "in_lattice": sum(verdict.in_lattice for verdict in own),
+                MENDED: sum(verdict.outcome == MENDED for verdict in own),
+            }
+    return {
+        "needed_an_edit": needed,
+        **{outcome: outcomes[outcome] for outcome in (MENDED, NO_CANDIDATE, OUTRANKED, BROKEN)},
+        "recall_proposed": percent(needed - outcomes[NO_CANDIDATE], needed),
+        "recall_in_lattice": percent(sum(verdict.in_lattice for verdict in found), needed),
+        "by_kind": by_kind,
+    }

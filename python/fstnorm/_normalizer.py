@@ -1,0 +1,120 @@
+"""The public way in: text in, text or edits or a lattice out."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from fstnorm._edit import Edit, apply_edits
+from fstnorm._engine import Engine, Line
+from fstnorm._errors import FstnormError
+from fstnorm._identify import Identifier
+from fstnorm._lattice import Lattice
+from fstnorm._options import Options
+from fstnorm._pack import Pack, built_in_languages
+
+_AUTO = "auto"
+_BATCH_LINES = 1000
+
+
+class Normalizer:
+    """Turns what people type in messages into standard spelling.
+
+    >>> Normalizer("fr").normalize("slt, jvien 2m1")
+    'salut, je viens demain'
+
+    `language` is a built-in language's code, a pack's folder, or "auto" to tell it from each line.
+    docs/python.md describes the options.
+    """
+
+    def __init__(
+        self,
+        language: str | os.PathLike[str] = _AUTO,
+        *,
+        level: str = "spelling",
+        case: str = "keep",
+        engine: str = "lattice",
+        min_confidence: float = 0.0,
+        skip: Iterable[str] = (),
+        threshold: float = 0.0,
+        phonetizer: str = "g2p",
+    ) -> None:
+        skipped = (skip,) if isinstance(skip, str) else tuple(skip)
+        options = Options(level, case, engine, min_confidence, skipped, threshold, phonetizer)
+        self._open(language if isinstance(language, str) else Path(language), options)
+
+    def _open(self, language: str | Path, options: Options) -> None:
+        self._language, self._options = language, options
+        self._engines: dict[str | Path, Engine] = {}
+        self._loading = threading.Lock()
+        self._identifier = Identifier(built_in_languages()) if language == _AUTO else None
+        if not self._identifier:
+            self._engine(language)
+
+    def __getstate__(self) -> tuple[str | Path, Options]:
+        return self._language, self._options
+
+    def __setstate__(self, state: tuple[Any, Options]) -> None:
+        self._open(*state)
+
+    def normalize(self, text: str) -> str:
+        return self.normalize_many([text])[0]
+
+    def normalize_many(self, texts: Iterable[str]) -> list[str]:
+        """The same as `normalize` on each text, and faster."""
+        if isinstance(texts, str):
+            raise TypeError("normalize_many takes several texts; use normalize for one")
+        texts = list(texts)
+        return list(map(apply_edits, texts, self._edits_of(texts)))
+
+    def edits(self, text: str) -> list[Edit]:
+        """The edits that `normalize` applies, in order. They never overlap."""
+        return self._edits_of([text])[0]
+
+    def lattice(self, text: str) -> Lattice:
+        """Every reading considered for one line, before `min_confidence` and `case` apply."""
+        if "\n" in _checked(text).rstrip("\n"):
+            raise FstnormError("a lattice is for one line; this text has several")
+        engine = self._engine_for(text)
+        return Lattice(engine.prepare([text])[0] if engine else Line(text, [], []), engine)
+
+    def _edits_of(self, texts: list[str]) -> list[list[Edit]]:
+        lines_by_engine = defaultdict(list)
+        for number, text in enumerate(texts):
+            offset = 0
+            for line in _checked(text).split("\n"):
+                if engine := self._engine_for(line):
+                    lines_by_engine[engine].append((number, offset, line))
+                offset += len(line) + 1
+
+        edits: list[list[Edit]] = [[] for _ in texts]
+        for engine, lines in lines_by_engine.items():
+            waiting = iter(lines)
+            while batch := list(islice(waiting, _BATCH_LINES)):
+                found = engine.edits([line for _, _, line in batch])
+                for (number, offset, _), of_line in zip(batch, found, strict=True):
+                    edits[number] += (
+                        replace(edit, start=edit.start + offset, end=edit.end + offset) if offset else edit
+                        for edit in of_line
+                    )
+        return [sorted(each, key=lambda edit: edit.start) for each in edits]
+
+    def _engine_for(self, line: str) -> Engine | None:
+        language = self._identifier.identify(line) if self._identifier else self._language
+        return self._engine(language) if language is not None else None
+
+    def _engine(self, language: str | Path) -> Engine:
+        with self._loading:
+            if language not in self._engines:
+                self._engines[language] = Engine(Pack.find(language), self._options)
+            return self._engines[language]
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, found {type(text).__name__}")
+    return text

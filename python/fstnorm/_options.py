@@ -1,0 +1,46 @@
+"""The options of a `Normalizer`, checked once."""
+
+import math
+from dataclasses import dataclass
+
+from fstnorm._errors import FstnormError
+from fstnorm._kinds import BIT, KINDS
+from fstnorm._phonetics import PHONETIZERS
+
+LEVELS = ("careful", "spelling", "standard")
+CASES = ("keep", "restore")
+ENGINES = ("lattice", "phonetic")
+
+
+@dataclass(frozen=True)
+class Options:
+    level: str = "spelling"
+    case: str = "keep"
+    engine: str = "lattice"
+    min_confidence: float = 0.0
+    skip: tuple[str, ...] = ()
+    threshold: float = 0.0
+    phonetizer: str = "g2p"
+
+    def __post_init__(self) -> None:
+        choices = [
+            ("level", self.level, LEVELS),
+            ("case", self.case, CASES),
+            ("engine", self.engine, ENGINES),
+            ("phonetizer", self.phonetizer, PHONETIZERS),
+            *(("kind", kind, KINDS) for kind in self.skip),
+        ]
+        for name, value, known in choices:
+            if value not in known:
+                raise FstnormError(f"unknown {name} {value!r}: expected {', '.join(known)}")
+        if not 0 <= self.min_confidence <= 1:
+            raise FstnormError(f"expected a confidence from 0 to 1, found {self.min_confidence}")
+        if not 0 <= self.threshold < math.inf:
+            raise FstnormError(f"expected a threshold of 0 or more, found {self.threshold}")
+        if self.engine != "phonetic" and (self.threshold or self.phonetizer != "g2p"):
+            raise FstnormError("threshold and phonetizer are options of the phonetic engine only")
+
+    @property
+    def barred_kinds(self) -> int:
+        barred = {*self.skip} if self.level == "standard" else {*self.skip, "dialect"}
+        return sum(BIT[kind] for kind in barred)

@@ -1,0 +1,57 @@
+"""Candidates from the pack's FAR: each rule is walked against the lexicon by the Rust core.
+
+    bcp → beaucoup            a table
+    kzouuu → ik zou           the stacked rule: a clitic, then flooding
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fstnorm._core import Grammar
+from fstnorm._kinds import BIT
+from fstnorm._pack import LEXICON_UNITS_PER_NAT, Pack
+from fstnorm._propose.source import OPEN, STACKED, TABLE, Proposal, Word
+
+# Rules with these names mark their own kinds. Any other rule is named after its one kind.
+STACKED_RULE = "stacked"
+OPEN_RULE = "open"
+
+
+class Limits(NamedTuple):
+    """See `Limits` in `rust/core/src/walk.rs`."""
+
+    rewrites: int
+    grammar_cost: float
+    beam: float
+    steps: int
+    lexicon_weight: float = 0.7 / LEXICON_UNITS_PER_NAT
+
+
+_FOR_TABLES = Limits(rewrites=16, grammar_cost=100, beam=100, steps=500)
+_FOR_STANDARD_WORDS = Limits(rewrites=8, grammar_cost=6.9, beam=7.5, steps=40)
+_FOR_OTHER_WORDS = Limits(rewrites=16, grammar_cost=16, beam=9, steps=150)
+_WITHOUT_LEXICON = Limits(rewrites=6, grammar_cost=5, beam=5, steps=60)
+
+
+class GrammarSource:
+    def __init__(self, pack: Pack) -> None:
+        self._lexicon = pack.lexicon
+        grammars = [Grammar(pack.file(name)) for name in pack.manifest["grammars"]]
+        self._rules = [(grammar, name) for grammar in grammars for name in grammar.rule_names]
+
+    def propose(self, words: list[Word]) -> Iterator[Iterator[Proposal]]:
+        return map(self._rewrites, words)
+
+    def _rewrites(self, word: Word) -> Iterator[Proposal]:
+        if " " in word.key:
+            return
+        for grammar, name in self._rules:
+            if name == STACKED_RULE:
+                column, limits = STACKED, _FOR_STANDARD_WORDS if word.standard else _FOR_OTHER_WORDS
+            elif name == OPEN_RULE:
+                column, limits = OPEN, _WITHOUT_LEXICON
+            else:
+                column, limits = TABLE, _FOR_TABLES
+            lexicon = None if column == OPEN else self._lexicon
+            for text, cost, marks, _ in grammar.walk(name, word.key, lexicon, limits):
+                yield text, marks | BIT.get(name, 0), column, cost

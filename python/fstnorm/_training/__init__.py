@@ -1,0 +1,1 @@
+"""Building packs. Nothing that normalizes imports from here."""

@@ -1,0 +1,164 @@
+"""Writes all of a pack but its trees, from fixed materials and some training pairs.
+
+It is run once for each fold and once for the whole, so that the ranker is always trained on
+messages that the pack's tables, rewrites and smallest language model have not seen.
+"""
+
+import json
+import os
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fstnorm._alignment import Aligned
+from fstnorm._case import COUNT_BITS, SHAPES, occurrences
+from fstnorm._core import Table
+from fstnorm._evidence import Evidence
+from fstnorm._grammar import compile_grammar
+from fstnorm._grammar.rewrites import write_rewrites
+from fstnorm._language import Language, word_key
+from fstnorm._language_model import model_word
+from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum
+from fstnorm._segment import Segmenter
+from fstnorm._segment.tokens import OTHER, STOP, Token, shape_of
+from fstnorm._training.learn_rewrites import learn_rewrites
+from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
+
+
+class Sample(NamedTuple):
+    """A training message."""
+
+    aligned: Aligned
+    weight: float = 1.0
+    # How many times its words count in the pack's tables. With 0 it only trains the trees.
+    trust: int = 1
+    # Whether its gold also replaces dialect, and also mends capitals.
+    mends_dialect: bool = True
+    mends_case: bool = True
+    source: str = ""
+
+
+@dataclass
+class Materials:
+    """What a pack is made of, apart from its pairs."""
+
+    # Files that every fold shares, and the part of the manifest that describes them.
+    folder: Path
+    manifest: dict[str, Any]
+    grammar_folder: Path
+    segmenter: Segmenter
+    # The share of the pairs' own language model in the mixture.
+    pairs_model_share: float
+    # Writes the files that depend on the pairs, if the lexicon does, and names the spelling model.
+    write_vocabulary: Callable[[Path, list[Sample]], str | None] | None = None
+    # Distinguishes the files of these pairs from those of a pack that is being adapted.
+    suffix: str = ""
+    inherited_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    inherited_capitals: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def language(self) -> Language:
+        return Language.read(self.folder / "language.toml")
+
+
+def gold_keys(aligned: Aligned, tokens: list[Token]) -> list[str]:
+    """What the language model should see in the place of each token."""
+    return [
+        word_key(gold) if gold is not None and piece.is_word else piece.key
+        for (_, piece), gold in zip(tokens, aligned.golds, strict=True)
+    ]
+
+
+def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: Path | None) -> None:
+    samples = [sample for sample in samples if sample.trust]
+    own_manifest = shutil.ignore_patterns(MANIFEST)
+    shutil.copytree(materials.folder, folder, False, own_manifest, _link_or_copy, dirs_exist_ok=True)
+    manifest = dict(materials.manifest)
+    if materials.write_vocabulary and (spelling := materials.write_vocabulary(folder, samples)):
+        manifest["spelling_model"] = spelling
+    language, suffix = materials.language, materials.suffix
+    tokenized = [materials.segmenter.segment(sample.aligned.raw) for sample in samples]
+
+    counts = _writable(_count_replacements(samples, tokenized), folder, language)
+    remembered = counts + materials.inherited_counts
+    Table.write(folder / "replacements.fst", {"\t".join(pair): n for pair, n in remembered.items()})
+    Table.write(folder / "merges.fst", {typed: 0 for typed, _ in remembered if " " in typed})
+    capitals = materials.inherited_capitals | _count_capitals(samples, tokenized)
+    Table.write(folder / "capitals.fst", capitals)
+
+    rewrites = learn_rewrites(counts)
+    write_rewrites(folder / f"learned{suffix}.tsv", rewrites)
+    far = folder / f"grammar{suffix}.far"
+    compile_grammar(materials.grammar_folder, far, rewrites, manifest["open_vocabulary"], bool(suffix))
+    manifest["grammars"] = [*manifest.get("grammars", []), far.name]
+
+    sentences = list(_gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst")))
+    model = estimate(sentences or [OTHER], folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
+    others = manifest.get("word_models", {})
+    share = materials.pairs_model_share if others else 1.0
+    manifest["word_models"] = {name: round(own * (1 - share), 4) for name, own in others.items()}
+    manifest["word_models"][model] = share
+    write_manifest(folder, manifest)
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    files = {path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name != MANIFEST}
+    whole = {"format_version": FORMAT_VERSION, **manifest, "files": files}
+    text = json.dumps(whole, ensure_ascii=False, indent=1)
+    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
+def _count_replacements(samples: list[Sample], tokenized: list[list[Token]]) -> Counter[tuple[str, str]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for sample, tokens in zip(samples, tokenized, strict=True):
+        for position, gold in enumerate(sample.aligned.golds):
+            pieces = [piece for _, piece in tokens[position : position + sample.aligned.span(position)]]
+            if gold and all(piece.editable for piece in pieces):
+                counts[" ".join(piece.key for piece in pieces), word_key(gold)] += sample.trust
+    return counts
+
+
+def _writable(
+    counts: Counter[tuple[str, str]], folder: Path, language: Language
+) -> Counter[tuple[str, str]]:
+    """Whatever the gold says, only words of the lexicon are learned as replacements."""
+    lexicon = Table(folder / "lexicon.fst")
+    return Counter({
+        (typed, gold): count
+        for (typed, gold), count in counts.items()
+        if typed == gold or gold in lexicon or all(word in lexicon for word in language.split(gold))
+    })  # fmt: skip
+
+
+def _count_capitals(samples: list[Sample], tokenized: list[list[Token]]) -> dict[str, int]:
+    counts: Counter[tuple[str, int]] = Counter()
+    for sample, tokens in zip(samples, tokenized, strict=True):
+        for position, occurrence in occurrences(tokens, {}):
+            gold = sample.aligned.golds[position]
+            if gold and sample.mends_case and occurrence.in_mid_sentence:
+                word = gold.partition(" ")[0]
+                counts[word_key(word), shape_of(word)] += 1
+    packed: Counter[str] = Counter()
+    for (word, shape), count in counts.items():
+        if shape in SHAPES:
+            packed[word] += min(count, (1 << COUNT_BITS) - 1) << COUNT_BITS * shape
+    return dict(packed)
+
+
+def _gold_sentences(
+    samples: list[Sample], tokenized: list[list[Token]], language: Language, evidence: Table
+) -> Iterator[str]:
+    for sample, tokens in zip(samples, tokenized, strict=True):
+        words = language.split(" ".join(gold_keys(sample.aligned, tokens)))
+        line = " ".join(model_word(word, Evidence.of(evidence, word)) for word in words)
+        yield from filter(None, map(str.strip, line.split(STOP)))

@@ -1,0 +1,101 @@
+"""Builds a built-in pack from its recipe. docs/packs.md says how to run it."""
+
+import argparse
+import json
+import logging
+import random
+import shutil
+from pathlib import Path
+from typing import Any
+
+from fstnorm._alignment import align
+from fstnorm._core import Table
+from fstnorm._formats.pairs import read_pairs
+from fstnorm._language import Language
+from fstnorm._output import replacing_folder
+from fstnorm._pack import Pack
+from fstnorm._segment import Segmenter
+from fstnorm._training import corpus
+from fstnorm._training.assemble import Materials, Sample, write_manifest
+from fstnorm._training.fit import Plan, fit_pack
+from fstnorm._training.materials import build_sound_materials, build_text_materials
+from fstnorm._training.plain_samples import clean_samples, unlisted_names
+from fstnorm._training.recipe import Recipe
+from fstnorm._training.synthetic import Corrupter
+from fstnorm._training.vocabulary import read_vocabulary
+
+
+def materials_of(recipe: Recipe) -> Materials:
+    """Builds whichever of the two slow stages has no result in the work folder yet."""
+    text, sound, folder = (recipe.work_folder / name for name in ("text", "sound", "materials"))
+    if not text.exists():
+        with replacing_folder(text) as partial:
+            build_text_materials(recipe, partial)
+    evidence = Table(text / "evidence.fst")
+    if "g2p" in recipe.settings and not sound.exists():
+        with replacing_folder(sound) as partial:
+            shutil.copy(text / "blocked.txt", partial)
+            build_sound_materials(recipe, partial, read_vocabulary(evidence))
+    with replacing_folder(folder) as partial:
+        for stage in filter(Path.exists, (sound, text)):
+            shutil.copytree(stage, partial, dirs_exist_ok=True)
+        shutil.copyfile(recipe.grammar_folder / "language.toml", partial / "language.toml")
+    manifest = {
+        "language": recipe.language,
+        "open_vocabulary": False,
+        "pairs_replace_dialect": any(p.get("mends_dialect", True) for p in recipe.settings["pairs"]),
+        **json.loads((recipe.work_folder / "materials.json").read_bytes()),
+        "caution": recipe.settings["caution"],
+        "sources": recipe.settings["sources"],
+    }
+    write_manifest(folder, manifest)
+    segmenter = Segmenter(Language.read(folder / "language.toml"), evidence)
+    share = recipe.settings["language_models"]["pairs_share"]
+    return Materials(folder, manifest, recipe.grammar_folder, segmenter, share)
+
+
+def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
+    samples = []
+    for source in recipe.settings["pairs"]:
+        habits = {key: value for key, value in source.items() if key != "path"}
+        for pair in read_pairs(path := recipe.path(source["path"])):
+            samples.append(Sample(align(pair, materials.segmenter), source=path.stem, **habits))
+    clean = recipe.settings["clean_text"]
+    lines = _held_out_lines(recipe, clean, seed=0)
+    names = unlisted_names(read_vocabulary(Table(materials.folder / "evidence.fst")))
+    samples += clean_samples(lines, names, materials.segmenter, clean["weight"])
+    if synthetic := recipe.settings.get("synthetic"):
+        corrupter = Corrupter(materials, Pack(materials.folder), seed=0)
+        samples += corrupter.samples(_held_out_lines(recipe, synthetic, seed=1), synthetic["weight"])
+    return samples
+
+
+def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list[str]:
+    lines = []
+    for path in recipe.corpus_paths(settings["corpora"]):
+        held_out = corpus.lines_in(corpus.FOR_RANKER, path)
+        lines += random.Random(seed).sample(held_out, min(len(held_out), settings["lines_from_each"]))
+    return lines
+
+
+def plan_of(recipe: Recipe) -> Plan:
+    return Plan(**recipe.settings["ranker"], kenlm_tools=recipe.build_folder / "bin")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("grammar", type=Path, help="a folder with a recipe.toml")
+    parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
+    parser.add_argument("--build", type=Path, default=Path("build"), help="for sources and stages")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the pack to write")
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("fstnorm").setLevel(logging.INFO)
+    recipe = Recipe(arguments.grammar.resolve(), arguments.data, arguments.build)
+    materials = materials_of(recipe)
+    with replacing_folder(arguments.output) as partial:
+        fit_pack(partial, materials, samples_of(recipe, materials), plan_of(recipe))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+"""`fstnorm train`: a pack from a user's pairs, made from nothing or by adapting another pack."""
+
+import json
+import logging
+import shutil
+import tempfile
+import unicodedata
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fstnorm._alignment import align
+from fstnorm._core import Table
+from fstnorm._errors import FstnormError
+from fstnorm._formats.pairs import Pair, read_pairs
+from fstnorm._language import Language, word_key
+from fstnorm._lines import read_lines
+from fstnorm._output import replacing_folder
+from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, Pack
+from fstnorm._training import corpus
+from fstnorm._training.assemble import Materials, Sample
+from fstnorm._training.fit import FOLDS, Plan, fit_pack
+from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.pair_vocabulary import PairVocabulary
+from fstnorm._training.pronunciations import read_dictionary
+from fstnorm._training.sounds import panphon_inventory, write_sounds
+from fstnorm._training.vocabulary import first_segmenter, flags_of, read_vocabulary
+from fstnorm._training.word_lists import plain_words
+
+_LOG = logging.getLogger(__name__)
+# The rules for slips grow with the square of the alphabet.
+_MOST_LETTERS = 200
+_ACCENT_COST = 3.0
+# A user's few pairs have to count against the many that a built-in pack was trained on.
+_TRUST_WHEN_ADAPTING = 10
+_REWRITTEN_WHEN_ADAPTING = {
+    *("evidence.fst", "lexicon.fst", "blocked.txt", "replacements.fst", "merges.fst"),
+    *("capitals.fst", "ranker.json", "case.json"),
+}
+
+
+class Inputs(NamedTuple):
+    pairs: list[Path]
+    text: list[Path]
+    words: list[Path]
+    pronunciations: list[Path]
+
+
+def train_pack(inputs: Inputs, output: Path, base_name: str | None, seed: int) -> None:
+    _check_output(output)
+    base = Pack.find(base_name) if base_name else None
+    pairs = [pair for path in inputs.pairs for pair in read_pairs(path)]
+    if not base and len(pairs) < FOLDS:
+        raise FstnormError(f"expected at least {FOLDS} messages to train on, found {len(pairs)}")
+    if all(pair.raw == pair.gold for pair in pairs) and not base:
+        raise FstnormError("the pairs correct nothing, so there is nothing to learn")
+    tools = Path(found).parent if (found := shutil.which("lmplz")) and shutil.which("build_binary") else None
+
+    with replacing_folder(output) as partial, tempfile.TemporaryDirectory() as scratch:
+        materials = _materials(inputs, pairs, base, output.resolve().name, Path(scratch), tools)
+        _LOG.info("aligning %d messages", len(pairs))
+        if base:
+            plan = Plan(rounds=40, learning_rate=0.05, leaves=8, seed=seed, base=base)
+            habits = {"trust": _TRUST_WHEN_ADAPTING, "mends_case": any(map(_mends_case, pairs))}
+        else:
+            plan, habits = Plan(rounds=200, learning_rate=0.07, seed=seed), {}
+        samples = [Sample(align(pair, materials.segmenter), **habits) for pair in pairs]  # type: ignore[arg-type]
+        fit_pack(partial, materials, samples, plan)
+    _LOG.info("done: use it with -l %s", output)
+
+
+def _check_output(output: Path) -> None:
+    if output.resolve().is_relative_to(BUILT_IN_FOLDER.resolve()):
+        raise FstnormError(f"{output} is among the built-in packs; choose another folder")
+    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
+        return
+    if not (output / MANIFEST).exists():
+        raise FstnormError(f"{output} exists and is not a pack, so it is not replaced")
+    own = {MANIFEST, *Pack(output).manifest["files"]}
+    if others := sorted(path.name for path in output.iterdir() if path.name not in own):
+        raise FstnormError(f"{output} holds {others[0]}, which replacing the pack would delete")
+
+
+def _mends_case(pair: Pair) -> bool:
+    return pair.raw[:1].islower() and pair.gold[:1].isupper()
+
+
+def _materials(
+    inputs: Inputs, pairs: list[Pair], base: Pack | None, name: str, scratch: Path, tools: Path | None
+) -> Materials:
+    folder, grammar = scratch / "materials", scratch / "grammar"
+    folder.mkdir()
+    grammar.mkdir()
+    listed = [word for path in inputs.words for word in plain_words(path)]
+    if base:
+        for file_name in base.manifest["files"].keys() - _REWRITTEN_WHEN_ADAPTING:
+            shutil.copyfile(base.file(file_name), folder / file_name)
+        manifest = dict(base.manifest)
+    else:
+        _write_language(folder, grammar, pairs, listed)
+        manifest = _new_manifest(name, open_vocabulary=not listed)
+    shutil.copy(folder / "language.toml", grammar)
+    language = Language.read(folder / "language.toml")
+    suffix = f"-{len(manifest['grammars']) + 1}" if base else ""
+    names = [path.name for paths in inputs for path in paths]
+    manifest["sources"] = [*manifest["sources"], *({"name": n, "licence": "not stated"} for n in names)]
+
+    flags = flags_of(listed, language)
+    inherited = read_vocabulary(base.evidence) if base else {}
+    segmenter = first_segmenter(language, {w: e.flags for w, e in inherited.items()} | flags, scratch)
+    text = [line for path in inputs.text for line in corpus.read_text(path)]
+    blocked = set(read_lines(base.file("blocked.txt"))) if base else set()
+    vocabulary = PairVocabulary(language, segmenter, flags, corpus.count_words(text, segmenter), inherited, blocked)
+    if text:
+        _LOG.info("estimating a language model from the text")
+        sentences = corpus.ModelText(language, segmenter, vocabulary.without_pairs).sentences(text)
+        model = estimate(sentences, folder / f"text{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
+        shares = {other: 0.7 * share for other, share in manifest["word_models"].items()}
+        manifest["word_models"] = shares | {model: round(1 - sum(shares.values()), 4)}
+    if inputs.pronunciations:
+        _add_pronunciations(folder, inputs.pronunciations, vocabulary, base)
+
+    materials = Materials(folder, manifest, grammar, segmenter, 0.15 if base else 0.4, vocabulary.write, suffix)
+    if base:
+        remembered = Table(base.file("replacements.fst")).completions("")
+        materials.inherited_counts = Counter({key.partition("\t")[::2]: n for key, n in remembered})
+        materials.inherited_capitals = dict(Table(base.file("capitals.fst")).completions(""))
+    return materials
+
+
+def _new_manifest(name: str, open_vocabulary: bool) -> dict[str, Any]:
+    return {
+        "language": name,
+        "open_vocabulary": open_vocabulary,
+        "pairs_replace_dialect": False,
+        "word_models": {},
+        "class_model": None,
+        "caution": {"standard": 0.0, "other": 0.0, "tidy": 0.0},
+        "sources": [],
+    }
+
+
+def _write_language(folder: Path, grammar: Path, pairs: list[Pair], listed: list[str]) -> None:
+    """All that is known of a new language is its letters, and which of them bear accents."""
+    texts = [word_key(text) for pair in pairs for text in (pair.raw, pair.gold)]
+    seen = Counter(char for text in (*texts, *map(word_key, listed)) for char in text)
+    in_words = (char for char, _ in seen.most_common() if unicodedata.category(char)[0] in "LM")
+    letters = "".join(sorted([char for char in in_words if "VARIATION" not in unicodedata.name(char, "")][:_MOST_LETTERS]))
+    if not letters:
+        raise FstnormError("the pairs have no letters, so there is nothing to learn")
+    alone = {word for text in texts[1::2] for word in text.split() if len(word) == 1}
+    settings = {"letters": letters, "one_letter_words": "".join(c for c in letters if c in alone)}
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()]
+    (folder / "language.toml").write_text("".join(lines), encoding="utf-8")
+    bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in letters}
+    rows = [f"{base}\t{letter}\t{_ACCENT_COST}\n" for letter, base in bare.items() if base in letters]
+    (grammar / "diacritic.tsv").write_text("".join(rows), encoding="utf-8")
+
+
+def _add_pronunciations(
+    folder: Path, paths: list[Path], vocabulary: PairVocabulary, base: Pack | None
+) -> None:
+    _LOG.info("indexing the pronunciations")
+    dictionaries = [read_dictionary(path, "wikipron") for path in paths]
+    inherited: list[tuple[str, str]] = []
+    if base and base.has("phones.json"):
+        inventory = base.read_json("phones.json")
+        entries = Table(base.file("pronunciations.fst")).completions("")
+        inherited = [key.partition("\t")[::2] for key, _ in entries]
+    else:
+        counts = Counter(p for each in dictionaries for known in each.values() for k in known for p in k)
+        inventory = panphon_inventory(phone for phone, _ in counts.most_common(255))
+    if not any(set(k) <= inventory["features"].keys() for d in dictionaries for known in d.values() for k in known):
+        raise FstnormError(f"{paths[0]}: expected word TAB IPA phones with spaces between them")
+    vocabulary.list_words(word for each in dictionaries for word in each)
+    write_sounds(folder, inventory, dictionaries, inherited, vocabulary.writable_words())

@@ -1,0 +1,1 @@
+"""Training, exporting and measuring the grapheme-to-phoneme model."""

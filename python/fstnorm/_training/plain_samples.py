@@ -1,0 +1,54 @@
+"""Training messages made of standard text, which teach the trees what to leave alone."""
+
+import random
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from fstnorm._alignment import Aligned
+from fstnorm._evidence import NAME
+from fstnorm._segment import Segmenter
+from fstnorm._segment.tokens import Shape, Token
+from fstnorm._training.assemble import Sample
+from fstnorm._training.vocabulary import Vocabulary
+
+_CARELESS_SHARE = 0.3
+_RENAMED_SHARE = 0.6
+
+
+def unlisted_names(vocabulary: Vocabulary) -> list[str]:
+    """Names and foreign words, which a corpus of everyday sentences has too few of."""
+    return [
+        word
+        for word, known in vocabulary.items()
+        if word.isalpha() and len(word) > 2 and not known.is_standard
+        if known.capitalized > 9 or known.foreign_frequency > max(known.typed_frequency, 29) or known.flags == NAME and known.typed_frequency
+    ]
+
+
+def clean_samples(
+    lines: Iterable[str], names: list[str], segmenter: Segmenter, weight: float
+) -> Iterator[Sample]:
+    """Some lines lose their capitals and final stop, so that the trees learn to restore capitals,
+    and do not take every line that lacks them for a line full of mistakes."""
+    rng = random.Random(0)
+    for line in lines:
+        careless = rng.random() < _CARELESS_SHARE
+        if careless:
+            line = line.rstrip(". ")
+        elif rng.random() < _RENAMED_SHARE:
+            line = _renamed(line, segmenter.segment(line), names, rng)
+        tokens = segmenter.segment(line)
+        raw = line.lower() if careless else line
+        # Text that is in lower case already says nothing about capitals.
+        has_capitals = line != line.lower()
+        if [token.start for token in segmenter.segment(raw)] == [token.start for token in tokens]:
+            aligned = Aligned(raw, [piece.text for _, piece in tokens])
+            yield Sample(aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean")
+
+
+def _renamed(line: str, tokens: list[Token], names: list[str], rng: random.Random) -> str:
+    for before, token in reversed(list(pairwise(tokens))):
+        if token.piece.shape == Shape.CAPITALIZED and before.piece.is_word and before.end < token.start:
+            name = " ".join(rng.choices(names, k=rng.choice((1, 1, 2)))).title()
+            line = line[: token.start] + name + line[token.end :]
+    return line

@@ -1,0 +1,69 @@
+"""The steps from pairs to trees, each by itself."""
+
+import math
+
+import lightgbm
+import numpy as np
+import pytest
+from conftest import normalizer
+
+from fstnorm._alignment import align
+from fstnorm._confidence import confidence, predictors
+from fstnorm._forest import read_forest
+from fstnorm._formats.pairs import Correction, Pair
+from fstnorm._training.boosting import Groups, Schedule, _stored, fit_forest
+from fstnorm._training.calibration import fit_calibration
+from fstnorm._training.learn_rewrites import learn_rewrites
+
+
+@pytest.mark.parametrize(
+    ("raw", "gold", "expected"),
+    [
+        ("jvien 2m1, ok", "Je viens demain. OK", ["Je viens", "demain", ",", "OK"]),
+        ("aujourd hui j ai faim", "aujourd'hui j'ai faim", ["aujourd'hui", "", "j'", "ai", "faim"]),
+        ("eske c'etait bi1", "est-ce que c'était bien", ["est-ce que", "c'", "était", "bien"]),
+        ("oui oui euh bon", "oui oui bon", ["oui", "oui", None, "bon"]),
+    ],
+)
+def test_whole_lines_are_aligned_word_by_word(raw, gold, expected):
+    segmenter = normalizer("fr")._engine("fr").segmenter
+    assert align(Pair(raw, (Correction(0, len(raw), gold),)), segmenter).golds[:-1] == expected
+
+
+def test_a_rewrite_costs_less_in_the_context_where_it_was_seen():
+    counts = {("moete", "moeten"): 1, ("zitte", "zitten"): 1, ("lopen", "lopen"): 1, ("zaan", "zaan"): 1, ("kga", "ik ga"): 1}
+    learned = {(r.typed, r.standard): r for r in learn_rewrites(counts)}
+    assert learned["e$", "en"].cost == pytest.approx(math.log((3 + 3) / 2))
+    assert learned["e$", "en"].cost < learned["$", "n"].cost
+    assert learned["e$", "en"].kind == "dropped"
+    # Seen in one word only, so it is remembered for that word and not made a rule.
+    assert ("^k", "ik ") not in learned
+    assert learned["^kga$", "ik ga"].kind == "clitic"
+
+
+def test_rust_runs_trees_as_lightgbm_does():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(0, 40, (3001, 4)).astype(np.float32) / 8
+    booster = lightgbm.train({"verbosity": -1}, lightgbm.Dataset(rows, np.sin(rows).sum(1)), 30)
+    trees = [_stored(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
+    # The engine's columns are in another order, and one more than the trees know.
+    forest = read_forest({"columns": list("abcd"), "trees": trees}, list("dxabc"))
+    scores = forest.scores(np.ascontiguousarray(rows[:, [3, 0, 0, 1, 2]]))
+    assert scores == pytest.approx(booster.predict(rows), abs=2e-3)
+
+
+def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices():
+    rng = np.random.default_rng(0)
+    marked, costs = rng.integers(0, 2, (6000, 3)), rng.normal(0, 2, (6000, 3))
+    right = (1.5 * marked - 0.4 * costs + rng.gumbel(size=costs.shape)).argmax(1)
+    groups = Groups(marked.reshape(-1, 1).astype(np.float32), costs.reshape(-1, 1), np.full(6000, 3), right, np.ones(6000))
+    trees, (weight,) = fit_forest(groups, ["marked"], Schedule(100, 0.1, 4, 0), [1.0])
+    low, high = read_forest(trees, ["marked"]).scores(np.array([[0], [1]], np.float32))
+    assert (high - low, weight) == pytest.approx((1.5, 0.4), abs=0.1)
+
+
+def test_calibration_corrects_posteriors_that_are_too_sure():
+    outcomes = [(predictors(0.99, False, 0), n % 10 < 8) for n in range(1000)]
+    outcomes += [(predictors(0.6, False, 0), n % 10 < 4) for n in range(1000)]
+    weights = fit_calibration(outcomes)
+    assert [confidence(weights, p, False, 0) for p in (0.99, 0.6)] == pytest.approx([0.8, 0.4], abs=0.02)
