@@ -8,7 +8,6 @@ import time
 
 import panphon.distance
 import pytest
-
 from fstnorm._core import Table
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
@@ -30,7 +29,9 @@ def test_tweets(benchmark, record_property, data, text, language):
     path = data / f"raw/{text}.tweets.txt"
     line = [sys.executable, "-m", "fstnorm", "normalize", "-l", language, path, "-o", os.devnull]
     peak_kib = benchmark.pedantic(
-        lambda: subprocess.check_output([sys.executable, "-c", PEAK_OF, *line], preexec_fn=on_one_core),
+        lambda: subprocess.check_output(
+            [sys.executable, "-c", PEAK_OF, *line], preexec_fn=on_one_core
+        ),
         rounds=3,
     )
     record_property("words a second", len(path.read_bytes().split()) / benchmark.stats["median"])
@@ -40,7 +41,9 @@ def test_tweets(benchmark, record_property, data, text, language):
 def test_distance(benchmark, record_property):
     """Both sides take IPA strings, so both pay for cutting them into phones."""
     pack = Pack.find("fr")
-    listed = [key.split("\t")[1] for key, _ in Table(pack.file("pronunciations.fst")).completions("")]
+    listed = [
+        key.split("\t")[1] for key, _ in Table(pack.file("pronunciations.fst")).completions("")
+    ]
     rng = random.Random(0)
     pairs = [tuple(rng.choices(listed, k=2)) for _ in range(5000)]
     distances = benchmark(Phonetics(pack).metric.distances, pairs)

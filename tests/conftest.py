@@ -4,9 +4,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
-
 from fstnorm import Normalizer
+from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
 

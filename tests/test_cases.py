@@ -12,6 +12,8 @@ def test_right_text_comes_back_byte_for_byte(language, text, kind):
     assert normalizer(language).normalize(text) == text
 
 
-@pytest.mark.parametrize(("language", "text", "expected", "kind"), FIX, ids=[row[-1] for row in FIX])
+@pytest.mark.parametrize(
+    ("language", "text", "expected", "kind"), FIX, ids=[row[-1] for row in FIX]
+)
 def test_wrong_text_is_mended(language, text, expected, kind):
     assert normalizer(language).normalize(text) == expected

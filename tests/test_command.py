@@ -15,7 +15,9 @@ def test_a_line_comes_out_for_each_line_in(command):
 
 def test_a_line_is_answered_before_the_next_arrives():
     line = [sys.executable, "-m", "fstnorm", "normalize", "-l", "fr"]
-    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+    with subprocess.Popen(
+        line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
         process.stdin.write(b"merci bcp\n")
         assert process.stdout.readline() == b"merci beaucoup\n"
 
@@ -46,7 +48,9 @@ def test_explain_marks_the_best_path(command):
 
 def test_sounds_like_widens_with_the_threshold(command):
     exact = command("sounds-like", "koi", "-l", "fr").stdout.decode().splitlines()
-    near = command("sounds-like", "koi", "-l", "fr", "--threshold", "0.5").stdout.decode().splitlines()
+    near = (
+        command("sounds-like", "koi", "-l", "fr", "--threshold", "0.5").stdout.decode().splitlines()
+    )
     assert exact[1] == "quoi\t/kwa/\t0"
     assert set(exact) < set(near)
 
@@ -74,18 +78,23 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, arguments, stdin,
 
 
 def test_an_overlong_line_is_refused(command):
-    assert_one_line_error(command("normalize", stdin=b"ok\n" + b"a" * (17 << 20)), "line 2", "16 MiB")
+    assert_one_line_error(
+        command("normalize", stdin=b"ok\n" + b"a" * (17 << 20)), "line 2", "16 MiB"
+    )
 
 
 def test_a_failed_run_leaves_the_earlier_output(command, tmp_path):
     (tmp_path / "out.txt").write_text("earlier")
     assert command("normalize", "-o", "out.txt", stdin=b"slt\n\xff\n").returncode == 1
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "earlier")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("out.txt", "earlier")
+    ]
 
 
 def test_normalizing_imports_nothing_from_training():
     script = (
         "import sys; from fstnorm._cli import main; main(['explain', 'pourkoi pa']);"
-        "print([m for m in sys.modules if m.startswith(('fstnorm._training', 'pynini', 'lightgbm'))])"
+        "heavy = ('fstnorm._training', 'pynini', 'lightgbm');"
+        "print([module for module in sys.modules if module.startswith(heavy)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).endswith(b"\n[]\n")

@@ -2,11 +2,10 @@ import json
 
 import pytest
 from conftest import assert_one_line_error
+from fstnorm._evaluate.measures import clean_figures, compare, message_figures, token_figures
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
-
-from fstnorm._evaluate.measures import clean_figures, compare, message_figures, token_figures
 
 
 @given(written=st.lists(st.sampled_from("abc")), gold=st.lists(st.sampled_from("abc")))
@@ -17,24 +16,38 @@ def test_word_errors_are_the_edit_distance(written, gold):
 
 def test_message_figures():
     # Two errors in five words; one is mended, and one of the three right words is broken.
-    figures = message_figures(["slt toi sa va bien"], ["Salut toi, ça va bien !"], ["salut toit ça va bien"])
+    figures = message_figures(
+        ["slt toi sa va bien"], ["Salut toi, ça va bien !"], ["salut toit ça va bien"]
+    )
     assert figures == {
-        "words": 5, "wer_raw": 40, "wer": 20, "cer_raw": 15, "cer": 5, "reduction": 50, "harm": 33.33,
-    }  # fmt: skip
+        "words": 5,
+        "wer_raw": 40,
+        "wer": 20,
+        "cer_raw": 15,
+        "cer": 5,
+        "reduction": 50,
+        "harm": 33.33,
+    }
 
 
 def test_matters_of_taste_are_not_errors():
-    figures = message_figures(["t’as vu, y a okay mdrrr"], ["Tu as vu il y a O.K. mort de rire"], [""])
+    figures = message_figures(
+        ["t’as vu, y a okay mdrrr"], ["Tu as vu il y a O.K. mort de rire"], [""]
+    )
     assert figures["wer_raw"] == 0
 
 
 def test_token_figures():
-    figures = token_figures(["ni", "da", "ik", "ok"], ["Niet", "dat", "ik", "ok"], ["niet", "dat", "ik", "ook"])
+    figures = token_figures(
+        ["ni", "da", "ik", "ok"], ["Niet", "dat", "ik", "ok"], ["niet", "dat", "ik", "ook"]
+    )
     assert figures == {"tokens": 4, "err": 0, "err_caseless": 50, "harm": 50}
 
 
 def test_a_capitals_accent_touches_a_line_but_changes_no_word():
-    figures = clean_figures(["l'Etat dort", "il a faim", "oui"], ["l'État dort", "il à faim", "oui"])
+    figures = clean_figures(
+        ["l'Etat dort", "il a faim", "oui"], ["l'État dort", "il à faim", "oui"]
+    )
     assert figures == {"words": 7, "changed": 14.29, "touched": 66.67}
 
 
@@ -47,12 +60,16 @@ def test_the_command_sorts_errors_by_cause(command, tmp_path, saved):
     figures = json.loads(command("evaluate", "gold.tsv", "-l", "fr").stdout)
     assert (figures["wer_raw"], figures["reduction"]) == (40, 0)
     errors = figures["errors"]
-    assert [errors[cause] for cause in ("mended", "no_candidate", "outranked", "right_word_broken")] == [1, 1, 0, 1]
+    assert [
+        errors[cause] for cause in ("mended", "no_candidate", "outranked", "right_word_broken")
+    ] == [1, 1, 0, 1]
     assert errors["by_kind"] == {"abbreviation": {"proposed": 1, "in_lattice": 1, "mended": 1}}
 
 
 def test_the_command_gives_err_for_norm_files(command, tmp_path):
-    (tmp_path / "gold.norm").write_text("aujourd\taujourd'hui\nhui\nxqzt\tbonjour\n\nbcp\tbeaucoup\n")
+    (tmp_path / "gold.norm").write_text(
+        "aujourd\taujourd'hui\nhui\nxqzt\tbonjour\n\nbcp\tbeaucoup\n"
+    )
     assert json.loads(command("evaluate", "gold.norm", "-l", "fr").stdout)["err"] == 75
 
 

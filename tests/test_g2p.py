@@ -1,5 +1,4 @@
 import pytest
-
 from fstnorm._g2p import G2P
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
@@ -15,7 +14,9 @@ def test_it_reads_what_people_type(model):
 
 
 def test_a_word_sounds_the_same_in_any_batch(model):
-    words = [start + end for start in ("ba", "chou", "fri", "klo") for end in ("té", "rons", "zette")]
+    words = [
+        start + end for start in ("ba", "chou", "fri", "klo") for end in ("té", "rons", "zette")
+    ]
     assert model.pronounce(words * 30) == [model.pronounce([word])[0] for word in words] * 30
 
 
@@ -26,7 +27,9 @@ def test_what_it_cannot_read_gets_no_phones(model):
 def test_only_unlisted_words_reach_the_model(monkeypatch):
     asked = []
     real = G2P.pronounce
-    monkeypatch.setattr(G2P, "pronounce", lambda self, words: asked.append(words) or real(self, words))
+    monkeypatch.setattr(
+        G2P, "pronounce", lambda self, words: asked.append(words) or real(self, words)
+    )
     found = Phonetics(Pack.find("fr")).pronounce(["femme", "fotto", "oignon", "kelke"])
     assert asked == [["fotto", "kelke"]]
     assert found[0] == ["fam"]

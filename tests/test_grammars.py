@@ -6,7 +6,6 @@ from functools import cache
 import pynini
 import pytest
 from conftest import ROOT, assert_one_line_error, table_rows
-
 from fstnorm import FstnormError
 from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites
@@ -22,7 +21,9 @@ CASE_FILES = sorted((ROOT / "grammars").glob("*/*.cases.tsv"))
 def compiled(tmp_path_factory):
     @cache
     def compile_copy(language):
-        folder = shutil.copytree(ROOT / "grammars" / language, tmp_path_factory.mktemp("g") / language)
+        folder = shutil.copytree(
+            ROOT / "grammars" / language, tmp_path_factory.mktemp("g") / language
+        )
         compile_grammar(folder, folder / "out.far")
         return folder / "out.far"
 
@@ -60,7 +61,9 @@ def test_the_packs_far_is_what_its_grammar_folder_compiles_to(language, tmp_path
     folder = shutil.copytree(ROOT / "grammars" / language, tmp_path / language)
     shutil.copy(pack.file("learned.tsv"), folder)
     compile_grammar(folder, tmp_path / "fresh.far")
-    fresh, packed = (pynini.Far(str(path)) for path in (tmp_path / "fresh.far", pack.file("grammar.far")))
+    fresh, packed = (
+        pynini.Far(str(path)) for path in (tmp_path / "fresh.far", pack.file("grammar.far"))
+    )
     for (name, rule), (packed_name, packed_rule) in zip(fresh, packed, strict=True):
         assert name == packed_name
         assert pynini.equal(rule, packed_rule), f"build the {language} pack again"

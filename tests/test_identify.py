@@ -5,9 +5,15 @@ from conftest import normalizer
 @pytest.mark.parametrize(
     ("language", "text"),
     [
-        *(("fr", text) for text in ["slt cv", "bjr", "a 2m1", "jtm", "MERCI BCP", "tkt c ok", "pk pa"]),
+        *(
+            ("fr", text)
+            for text in ["slt cv", "bjr", "a 2m1", "jtm", "MERCI BCP", "tkt c ok", "pk pa"]
+        ),
         ("fr", "@nick_the_best http://example.com/the/best/of dsl"),
-        *(("nl", text) for text in ["kheb da ni", "mss wel", "w8 ff", "idd", "tis goe", "Oké, tot straks"]),
+        *(
+            ("nl", text)
+            for text in ["kheb da ni", "mss wel", "w8 ff", "idd", "tis goe", "Oké, tot straks"]
+        ),
         *(("en", text) for text in ["see u 2moro", "i dont know", "thx for ur help"]),
     ],
 )

@@ -1,13 +1,14 @@
 import kenlm
 import pytest
 from conftest import ROOT
-
 from fstnorm._formats.pairs import read_pairs
 from fstnorm._training.kneser_ney import write_arpa
 from fstnorm._training.ngram_models import _run
 
 LMPLZ = ROOT / "build/bin/lmplz"
-SENTENCES = [pair.gold.lower() for pair in read_pairs(ROOT / "grammars/fr/messages/students.inline")]
+SENTENCES = [
+    pair.gold.lower() for pair in read_pairs(ROOT / "grammars/fr/messages/students.inline")
+]
 TRAIN, TEST = [" ".join(each.split()) for each in SENTENCES[:1200]], SENTENCES[1200:]
 
 
@@ -16,7 +17,17 @@ TRAIN, TEST = [" ".join(each.split()) for each in SENTENCES[:1200]], SENTENCES[1
 def test_it_estimates_what_lmplz_does(tmp_path, order, vocabulary_size):
     (tmp_path / "text").write_text("\n".join(TRAIN) + "\n", encoding="utf-8")
     files = "--text", tmp_path / "text", "--arpa", tmp_path / "theirs.arpa"
-    _run(LMPLZ, "-o", order, "-S", "100M", "--vocab_pad", vocabulary_size, "--discount_fallback", *files)
+    _run(
+        LMPLZ,
+        "-o",
+        order,
+        "-S",
+        "100M",
+        "--vocab_pad",
+        vocabulary_size,
+        "--discount_fallback",
+        *files,
+    )
     write_arpa(TRAIN, order, vocabulary_size, tmp_path / "ours.arpa")
     ours, theirs = (kenlm.Model(str(tmp_path / f"{name}.arpa")) for name in ("ours", "theirs"))
     assert list(map(ours.score, TEST)) == pytest.approx(list(map(theirs.score, TEST)), abs=0.02)

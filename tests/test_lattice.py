@@ -1,10 +1,15 @@
 import pynini
 import pytest
 from conftest import normalizer
-
 from fstnorm import FstnormError
 
-TEXTS = ["slt, jvien 2m1 mé g pa le tps :)", "  j ai vu aujourd hui [sa] \\o/ ", "Bonjour.", "", " "]
+TEXTS = [
+    "slt, jvien 2m1 mé g pa le tps :)",
+    "  j ai vu aujourd hui [sa] \\o/ ",
+    "Bonjour.",
+    "",
+    " ",
+]
 
 
 @pytest.mark.parametrize("level", ["careful", "spelling"])
@@ -46,7 +51,9 @@ def test_a_barred_arc_says_how_the_word_was_read():
 def test_another_language_has_no_arcs():
     lattice = normalizer().lattice("Ich habe heute keine Zeit")
     assert (lattice.language, lattice.arcs) == (None, [])
-    assert [path.text for path in lattice.n_best(2)] == [lattice.to_fst().string()] == [lattice.text]
+    assert (
+        [path.text for path in lattice.n_best(2)] == [lattice.to_fst().string()] == [lattice.text]
+    )
 
 
 def test_several_lines_are_refused():

@@ -6,7 +6,6 @@ import lightgbm
 import numpy as np
 import pytest
 from conftest import normalizer
-
 from fstnorm._alignment import align
 from fstnorm._confidence import confidence, predictors
 from fstnorm._forest import read_forest
@@ -31,7 +30,13 @@ def test_whole_lines_are_aligned_word_by_word(raw, gold, expected):
 
 
 def test_a_rewrite_costs_less_in_the_context_where_it_was_seen():
-    counts = {("moete", "moeten"): 1, ("zitte", "zitten"): 1, ("lopen", "lopen"): 1, ("zaan", "zaan"): 1, ("kga", "ik ga"): 1}
+    counts = {
+        ("moete", "moeten"): 1,
+        ("zitte", "zitten"): 1,
+        ("lopen", "lopen"): 1,
+        ("zaan", "zaan"): 1,
+        ("kga", "ik ga"): 1,
+    }
     learned = {(r.typed, r.standard): r for r in learn_rewrites(counts)}
     assert learned["e$", "en"].cost == pytest.approx(math.log((3 + 3) / 2))
     assert learned["e$", "en"].cost < learned["$", "n"].cost
@@ -56,7 +61,13 @@ def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices():
     rng = np.random.default_rng(0)
     marked, costs = rng.integers(0, 2, (6000, 3)), rng.normal(0, 2, (6000, 3))
     right = (1.5 * marked - 0.4 * costs + rng.gumbel(size=costs.shape)).argmax(1)
-    groups = Groups(marked.reshape(-1, 1).astype(np.float32), costs.reshape(-1, 1), np.full(6000, 3), right, np.ones(6000))
+    groups = Groups(
+        marked.reshape(-1, 1).astype(np.float32),
+        costs.reshape(-1, 1),
+        np.full(6000, 3),
+        right,
+        np.ones(6000),
+    )
     trees, (weight,) = fit_forest(groups, ["marked"], Schedule(100, 0.1, 4, 0), [1.0])
     low, high = read_forest(trees, ["marked"]).scores(np.array([[0], [1]], np.float32))
     assert (high - low, weight) == pytest.approx((1.5, 0.4), abs=0.1)
@@ -66,4 +77,6 @@ def test_calibration_corrects_posteriors_that_are_too_sure():
     outcomes = [(predictors(0.99, False, 0), n % 10 < 8) for n in range(1000)]
     outcomes += [(predictors(0.6, False, 0), n % 10 < 4) for n in range(1000)]
     weights = fit_calibration(outcomes)
-    assert [confidence(weights, p, False, 0) for p in (0.99, 0.6)] == pytest.approx([0.8, 0.4], abs=0.02)
+    assert [confidence(weights, p, False, 0) for p in (0.99, 0.6)] == pytest.approx(
+        [0.8, 0.4], abs=0.02
+    )

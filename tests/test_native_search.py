@@ -3,9 +3,6 @@
 import kenlm
 import pytest
 from conftest import ROOT, normalizer
-from hypothesis import given
-from hypothesis import strategies as st
-
 from fstnorm import FstnormError
 from fstnorm._core import SpellingModel
 from fstnorm._features import spaced_letters
@@ -13,6 +10,8 @@ from fstnorm._formats.pairs import read_pairs
 from fstnorm._language_model import LanguageModel, native_models
 from fstnorm._pack import Pack
 from fstnorm._training.kneser_ney import write_arpa
+from hypothesis import given
+from hypothesis import strategies as st
 
 
 def assert_same_changes(engine, texts):
@@ -32,7 +31,12 @@ def assert_same_changes(engine, texts):
 
 @pytest.mark.parametrize(
     ("language", "messages", "options"),
-    [("fr", "texters", {}), ("fr", "social", {}), ("nl", "chat", {}), ("fr", "students", {"engine": "phonetic"})],
+    [
+        ("fr", "texters", {}),
+        ("fr", "social", {}),
+        ("nl", "chat", {}),
+        ("fr", "students", {"engine": "phonetic"}),
+    ],
 )
 def test_both_searches_find_the_same_paths_and_posteriors(language, messages, options):
     pairs = read_pairs(ROOT / f"grammars/{language}/messages/{messages}.inline")[::25]
@@ -43,10 +47,8 @@ def test_both_searches_find_the_same_paths_and_posteriors(language, messages, op
 
 PACK = Pack.find("fr")
 NATIVE, REFERENCE = native_models(PACK), LanguageModel(PACK)
-KEYS = st.lists(
-    st.sampled_from("je j' ne sais pas qu'est-ce que l'été il y a 12 paris zzz , ? </s> <other> <unk>".split()),
-    max_size=6,
-).map(" ".join)
+WORDS = "je j' ne sais pas qu'est-ce que l'été il y a 12 paris zzz , ? </s> <other> <unk>"
+KEYS = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
 
 
 @given(before=KEYS, option=KEYS)
@@ -61,7 +63,8 @@ def spelling_models(request, tmp_path_factory):
     path = PACK.file("spelling.klm")
     if request.param == "arpa":
         path = tmp_path_factory.mktemp("arpa") / "spelling.arpa"
-        write_arpa(map(spaced_letters, "banane ananas nabab bébé baba sens".split()), 4, 0, path)
+        words = ["banane", "ananas", "nabab", "bébé", "baba", "sens"]
+        write_arpa(map(spaced_letters, words), 4, 0, path)
     return SpellingModel(path), kenlm.Model(str(path))
 
 

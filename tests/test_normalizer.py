@@ -7,19 +7,21 @@ from itertools import pairwise
 import pytest
 import regex
 from conftest import normalizer
-from hypothesis import given
-from hypothesis import strategies as st
-
 from fstnorm import KINDS, FstnormError, Normalizer
 from fstnorm._language import word_key
 from fstnorm._lines import read_lines
 from fstnorm._pack import Pack
+from hypothesis import given
+from hypothesis import strategies as st
 
 FRAGMENTS = (
     "slt jvien 2m1 g pa j ai c t l' ete aujourd hui kheb da ni 't w8 u dont BCP Tis é e\u0301 İ ß "
-    "' ’ - . ... ! , :p <3 @ # _ < > { } [ ] \\ 😂 \u200d \ufe0f \u0301 \0 \r \n \t \u2028 \ud800 2 kg"
-).split(" ")
-TEXTS = st.lists(st.sampled_from([*FRAGMENTS, *" " * 30]) | st.text(max_size=3), max_size=25).map("".join)
+    "' ’ - . ... ! , :p <3 @ # _ < > { } [ ] \\ 😂 \u200d \ufe0f \u0301 \0 \r \n \t \u2028 "
+    "\ud800 2 kg"
+)
+TEXTS = st.lists(
+    st.sampled_from([*FRAGMENTS.split(" "), *" " * 30]) | st.text(max_size=3), max_size=25
+).map("".join)
 SETUPS = [
     ("fr", {}),
     ("nl", {"level": "standard", "case": "restore"}),
@@ -64,7 +66,12 @@ def test_no_near_miss_becomes_a_slur(language):
     blocked = set(read_lines(Pack.find(language).file("blocked.txt")))
     assert len(blocked) > 50
     for word in blocked:
-        for typed in {word[:-1], word + word[-1] * 3, word[0] + word[2:], word[:-1] + "z"} - blocked:
+        for typed in {
+            word[:-1],
+            word + word[-1] * 3,
+            word[0] + word[2:],
+            word[:-1] + "z",
+        } - blocked:
             arcs = normalizer(language, level="standard").lattice(typed).arcs
             assert blocked.isdisjoint(w for arc in arcs if arc.kinds for w in arc.reading.split())
 
@@ -77,8 +84,18 @@ def test_a_result_does_not_depend_on_the_batch_or_on_earlier_calls():
 
 def test_each_line_of_a_text_is_taken_by_itself():
     text = "bjr tt le monde\r\nkheb da ni gezien\n\nmerci bcp"
-    assert normalizer().normalize(text) == "bonjour tout le monde\r\nik heb dat niet gezien\n\nmerci beaucoup"
-    assert [edit.source for edit in normalizer().edits(text)] == ["bjr", "tt", "kheb", "da", "ni", "bcp"]
+    assert (
+        normalizer().normalize(text)
+        == "bonjour tout le monde\r\nik heb dat niet gezien\n\nmerci beaucoup"
+    )
+    assert [edit.source for edit in normalizer().edits(text)] == [
+        "bjr",
+        "tt",
+        "kheb",
+        "da",
+        "ni",
+        "bcp",
+    ]
 
 
 def test_new_accents_are_decomposed_in_decomposed_text():
@@ -98,7 +115,9 @@ def test_new_accents_are_decomposed_in_decomposed_text():
     ],
 )
 def test_levels(language, text, careful, spelling, standard):
-    found = [normalizer(language, level=n).normalize(text) for n in ("careful", "spelling", "standard")]
+    found = [
+        normalizer(language, level=n).normalize(text) for n in ("careful", "spelling", "standard")
+    ]
     assert found == [careful, spelling, standard]
 
 
@@ -118,8 +137,12 @@ def test_restoring_case(language, text, expected):
 
 def test_skipping_a_kind_leaves_those_words_as_they_are():
     text = "merci bcp pour le cafe troooop bon"
-    assert Normalizer("fr", skip="abbreviation").normalize(text) == "merci bcp pour le café trop bon"
-    assert Normalizer("fr", skip=["diacritic", "flooding"]).normalize(text) == text.replace("bcp", "beaucoup")
+    assert (
+        Normalizer("fr", skip="abbreviation").normalize(text) == "merci bcp pour le café trop bon"
+    )
+    assert Normalizer("fr", skip=["diacritic", "flooding"]).normalize(text) == text.replace(
+        "bcp", "beaucoup"
+    )
 
 
 def test_min_confidence_keeps_exactly_the_surer_edits():
@@ -146,7 +169,13 @@ def test_it_pickles_with_its_options():
 
 @pytest.mark.parametrize(
     "options",
-    [{"level": "all"}, {"case": "lower"}, {"skip": ["slang"]}, {"min_confidence": 90}, {"threshold": 1}],
+    [
+        {"level": "all"},
+        {"case": "lower"},
+        {"skip": ["slang"]},
+        {"min_confidence": 90},
+        {"threshold": 1},
+    ],
 )
 def test_a_bad_option_is_refused(options):
     with pytest.raises(FstnormError):

@@ -4,13 +4,12 @@ from functools import cache
 
 import panphon.distance
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from fstnorm._core import HomophoneIndex, Metric, Table
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
 from fstnorm._training.sounds import panphon_inventory
+from hypothesis import given
+from hypothesis import strategies as st
 
 LANGUAGES = ["fr", "nl"]
 PANPHON = panphon.distance.Distance()
@@ -25,7 +24,9 @@ def phonetics(language, phonetizer="g2p"):
 def indexed_entries(language):
     pack = Pack.find(language)
     keys = Table(pack.file("pronunciations.fst")).completions("")
-    return [(word, ipa) for word, ipa in (key.split("\t") for key, _ in keys) if word in pack.lexicon]
+    return [
+        (word, ipa) for word, ipa in (key.split("\t") for key, _ in keys) if word in pack.lexicon
+    ]
 
 
 def words_of(phones):
@@ -80,7 +81,9 @@ def test_index_finds_what_a_scan_finds(language, threshold):
     query=words_of("aeəpb"),
     threshold=st.sampled_from([0, 0.25, 1, 4, 40]),
 )
-def test_index_agrees_with_a_scan_under_a_relaxed_metric(tmp_path_factory, entries, query, threshold):
+def test_index_agrees_with_a_scan_under_a_relaxed_metric(
+    tmp_path_factory, entries, query, threshold
+):
     metric = phonetics("fr").metric.relaxed(4, ["a e"], "ə", 0.25)
     path = tmp_path_factory.mktemp("index") / "index.fst"
     HomophoneIndex.write(path, metric, list(entries))
@@ -92,7 +95,12 @@ def test_index_agrees_with_a_scan_under_a_relaxed_metric(tmp_path_factory, entri
 @pytest.mark.parametrize("phonetizer", ["g2p", "espeak"])
 @pytest.mark.parametrize(
     ("language", "typed", "meant"),
-    [("fr", "kwa", "quoi"), ("fr", "bocou", "beaucoup"), ("nl", "sgool", "school"), ("nl", "teid", "tijd")],
+    [
+        ("fr", "kwa", "quoi"),
+        ("fr", "bocou", "beaucoup"),
+        ("nl", "sgool", "school"),
+        ("nl", "teid", "tijd"),
+    ],
 )
 def test_typed_spellings_sound_like_their_words(phonetizer, language, typed, meant):
     sounds = phonetics(language, phonetizer)

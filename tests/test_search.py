@@ -6,19 +6,34 @@ from itertools import islice
 
 import kenlm
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from fstnorm._language_model import LanguageModel
 from fstnorm._pack import Pack
 from fstnorm._search import Choice, Composition, Weights
+from hypothesis import given
+from hypothesis import strategies as st
 
 PACK = Pack.find("fr")
 MODEL = LanguageModel(PACK)
 WEIGHTS = Weights(words=0.8, classes=0.3)
-MIXTURE = {kenlm.Model(str(PACK.file(n))): share for n, share in PACK.manifest["word_models"].items()}
+MIXTURE = {
+    kenlm.Model(str(PACK.file(n))): share for n, share in PACK.manifest["word_models"].items()
+}
 CLASSES = kenlm.Model(str(PACK.file(PACK.manifest["class_model"])))
-TEXTS = ["je", "il y a", "a", "à", "mangé", "manger", "de la", "pas", "zzzz", ",", "", "</s>", "c'est"]
+TEXTS = [
+    "je",
+    "il y a",
+    "a",
+    "à",
+    "mangé",
+    "manger",
+    "de la",
+    "pas",
+    "zzzz",
+    ",",
+    "",
+    "</s>",
+    "c'est",
+]
 
 
 def column(position, length):
@@ -31,11 +46,15 @@ def column(position, length):
 
     option = st.tuples(st.sampled_from(TEXTS), st.floats(-3, 6), st.sampled_from([1, 1, 2]))
     sizes = st.sampled_from([1, 1, 1, 2, 3])
-    return sizes.flatmap(lambda n: st.lists(option, min_size=n, max_size=n, unique_by=lambda o: o[0])).map(choices)
+    return sizes.flatmap(
+        lambda n: st.lists(option, min_size=n, max_size=n, unique_by=lambda o: o[0])
+    ).map(choices)
 
 
 END = (Choice("</s>", 0, 0.0),)
-LATTICES = st.integers(0, 10).flatmap(lambda n: st.tuples(*(column(i, n) for i in range(n)), st.just(END)))
+LATTICES = st.integers(0, 10).flatmap(
+    lambda n: st.tuples(*(column(i, n) for i in range(n)), st.just(END))
+)
 
 
 def every_path(columns, position=0):
@@ -49,7 +68,9 @@ def every_path(columns, position=0):
 
 def sentence_cost(units):
     text = " ".join(unit.word for unit in units)
-    by_model = [[10**score * share for score, _, _ in m.full_scores(text)] for m, share in MIXTURE.items()]
+    by_model = [
+        [10**score * share for score, _, _ in m.full_scores(text)] for m, share in MIXTURE.items()
+    ]
     word_cost = -sum(math.log(sum(each)) for each in zip(*by_model, strict=True))
     classes = [unit.word_class for unit in units]
     priors = sum(CLASSES.score(each, bos=False, eos=False) for each in [*classes, "</s>"])
@@ -82,7 +103,9 @@ def test_best_paths_and_posteriors_match_brute_force(columns):
     best = list(islice(composition.paths(), 6))
     assert [costs[as_path(steps)] for steps in best] == pytest.approx(ranked[:6], abs=1e-3)
     assert len(set(map(as_path, best))) == len(best)
-    assert [sum(step.cost for step in steps) for steps in best] == pytest.approx(ranked[:6], abs=1e-3)
+    assert [sum(step.cost for step in steps) for steps in best] == pytest.approx(
+        ranked[:6], abs=1e-3
+    )
 
     total = sum(math.exp(ranked[0] - cost) for cost in ranked)
     expected = defaultdict(float)

@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 from conftest import assert_one_line_error
-
 from fstnorm import FstnormError, Normalizer
 from fstnorm._training import fit
 from fstnorm._training.from_pairs import Inputs, train_pack
@@ -39,7 +38,9 @@ def contents(pack):
 
 
 def test_pairs_alone_make_a_pack_that_mends_words_it_never_saw(folder):
-    assert Normalizer(folder / "xx").normalize("mo kumikumie pls, salo") == "mo kumikumien palas, šalo"
+    assert (
+        Normalizer(folder / "xx").normalize("mo kumikumie pls, salo") == "mo kumikumien palas, šalo"
+    )
     assert Normalizer(folder / "xx").lattice("tuu pls").best_path().text == "tuu palas"
 
 
@@ -47,7 +48,9 @@ def test_the_same_seed_gives_the_same_pack_from_either_format(folder, command, t
     result = command("train", "--pairs", folder / "pairs.tsv", "-o", "xx")
     assert b"fold 5 of 5" in result.stderr
     ours, theirs = contents(tmp_path / "xx"), contents(folder / "xx")
-    assert ours.pop("manifest.json").replace(b"pairs.tsv", b"pairs.norm") == theirs.pop("manifest.json")
+    assert ours.pop("manifest.json").replace(b"pairs.tsv", b"pairs.norm") == theirs.pop(
+        "manifest.json"
+    )
     assert ours == theirs
     assert command("normalize", "-l", "xx", stdin=b"mo pls\n").stdout == b"mo palas\n"
 
@@ -56,10 +59,15 @@ def test_words_text_and_pronunciations_are_used(folder, tmp_path):
     (tmp_path / "words").write_text("# standard words\nbikabiken\ntolo\nthollo\n")
     (tmp_path / "text").write_text("tuu sumasumen palas .\n" * 5)
     (tmp_path / "sounds").write_text("tolo\tt o l o\nthollo\tt o l o\n")
-    inputs = Inputs([folder / "pairs.tsv"], *([tmp_path / name] for name in ("text", "words", "sounds")))
+    inputs = Inputs(
+        [folder / "pairs.tsv"], *([tmp_path / name] for name in ("text", "words", "sounds"))
+    )
     train_pack(inputs, tmp_path / "xx", None, seed=0)
     trained = Normalizer(tmp_path / "xx")
-    assert trained.normalize_many(["mo bikabike", "tuu sumasume"]) == ["mo bikabiken", "tuu sumasumen"]
+    assert trained.normalize_many(["mo bikabike", "tuu sumasume"]) == [
+        "mo bikabiken",
+        "tuu sumasumen",
+    ]
     assert "kumikumien" not in trained.normalize("mo kumikumie")
     proposed = trained._engine(tmp_path / "xx").chooser.described.fetch(["tolo"])["tolo"]
     assert "thollo" in proposed.texts

@@ -5,18 +5,18 @@ import math
 import pynini
 import pytest
 from conftest import ROOT
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from fstnorm import KINDS, FstnormError
 from fstnorm._core import FIRST_MARK, Grammar, Table
 from fstnorm._pack import Pack
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 WEIGHT = 0.125
 WORDS = {
-    "fr": "je j' t' te tu que qu' de demain viens vient bien trop tout apporterai ai été étais est ce "
-    "beaucoup ça sa ces c' salut quoi aujourd'hui rendez-vous",
-    "nl": "ik het zou heb dat niet weten wete wacht even is van moeten zien gezien gewoon 's één een",
+    "fr": "je j' t' te tu que qu' de demain viens vient bien trop tout apporterai ai été étais "
+    "est ce beaucoup ça sa ces c' salut quoi aujourd'hui rendez-vous",
+    "nl": "ik het zou heb dat niet weten wete wacht even is van moeten zien gezien gewoon "
+    "'s één een",
     "en": "you your you're don't do going to tomorrow so cool the that thing i i'm see before",
 }
 TYPED = {
@@ -141,7 +141,7 @@ def test_a_far_cut_short_anywhere_is_refused(tmp_path):
     whole = write_far(tmp_path / "whole.far", typo=pynini.cross("ab", "c")).read_bytes()
     for length in range(len(whole)):
         (tmp_path / "cut.far").write_bytes(whole[:length])
-        with pytest.raises(FstnormError, match="cut.far"):
+        with pytest.raises(FstnormError, match=r"cut\.far"):
             Grammar(tmp_path / "cut.far")
 
 

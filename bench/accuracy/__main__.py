@@ -4,11 +4,12 @@ import argparse
 import re
 from pathlib import Path
 
+from fstnorm._pack import Pack
+
 from bench.accuracy import dev_sets
 from bench.accuracy.confidence import calibration_and_plot
 from bench.accuracy.g2p import g2p_row
 from bench.accuracy.other_languages import other_languages
-from fstnorm._pack import Pack
 
 _ROOT = Path(__file__).parents[2]
 _PAGE = _ROOT / "docs/accuracy.md"
@@ -25,7 +26,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
     data = parser.parse_args().data
     causes, kinds = dev_sets.causes_and_kinds(data)
-    g2p = [g2p_row(language, Pack.find(language).file("g2p.onnx"), data) for language in ("fr", "nl")]
+    g2p = [
+        g2p_row(language, Pack.find(language).file("g2p.onnx"), data) for language in ("fr", "nl")
+    ]
     tables = {
         "results": dev_sets.results(data),
         "clean text": dev_sets.harm_to_clean_text(data),

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from fstnorm._evaluate.breakdown import BROKEN, MENDED, verdicts
+from fstnorm._formats.pairs import read_pairs
 from matplotlib.figure import Figure
 
 from bench.accuracy.dev_sets import DEV_SETS, DevSet, Table
-from fstnorm._evaluate.breakdown import BROKEN, MENDED, verdicts
-from fstnorm._formats.pairs import read_pairs
 
 _BANDS = ((0.0, 0.6), (0.6, 0.85), (0.85, 0.95), (0.95, 1.0))
 
@@ -24,7 +24,9 @@ class Edits(NamedTuple):
 def _edits(dev_set: DevSet, data: Path) -> Edits:
     normalizer = dev_set.normalizer(case="keep")
     found = [v for pair in read_pairs(data / dev_set.path) for v in verdicts(normalizer, pair)]
-    made = sorted((v for v in found if v.confidence is not None), key=lambda v: -(v.confidence or 0))
+    made = sorted(
+        (v for v in found if v.confidence is not None), key=lambda v: -(v.confidence or 0)
+    )
     return Edits(
         np.array([verdict.confidence for verdict in made]),
         np.array([verdict.outcome == MENDED for verdict in made]),
@@ -39,7 +41,9 @@ def calibration_and_plot(data: Path, plot_path: Path) -> Table:
     for dev_set in DEV_SETS:
         confidences, right, needed = _edits(dev_set, data)
         bands = [right[(low < confidences) & (confidences <= high)] for low, high in _BANDS]
-        rows.append([dev_set.name, *(f"{100 * b.mean():.0f}% of {len(b)}" if len(b) else "" for b in bands)])
+        rows.append(
+            [dev_set.name, *(f"{100 * b.mean():.0f}% of {len(b)}" if len(b) else "" for b in bands)]
+        )
         recall = 100 * right.cumsum() / needed
         precision = 100 * right.cumsum() / np.arange(1, len(right) + 1)
         (curve,) = axes.plot(recall[20:], precision[20:], label=dev_set.name)

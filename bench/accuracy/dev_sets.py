@@ -87,7 +87,9 @@ def baseline(data: Path) -> Table:
     for options in variants:
         row = [" ".join(f"`--{name} {value}`" for name, value in options.items()) or "defaults"]
         for each in sets:
-            figures = evaluate(each.normalizer(engine="phonetic", **options), data / each.path, False)
+            figures = evaluate(
+                each.normalizer(engine="phonetic", **options), data / each.path, False
+            )
             row.append(f"{figures.get('err', figures['reduction'])}, harm {figures['harm']}")
         written = Normalizer("fr", engine="phonetic", **options).normalize_many(news)
         rows.append([*row, clean_figures(news, written)["changed"]])
@@ -97,7 +99,9 @@ def baseline(data: Path) -> Table:
 def causes_and_kinds(data: Path) -> tuple[Table, Table]:
     found = [evaluate(each.normalizer(), data / each.path)["errors"] for each in DEV_SETS]
     names = [each.name for each in DEV_SETS]
-    causes = [[f"`{key}`", *(errors[key] for errors in found)] for key in found[0] if key != "by_kind"]
+    causes = [
+        [f"`{key}`", *(errors[key] for errors in found)] for key in found[0] if key != "by_kind"
+    ]
     kinds = []
     for kind in KINDS:
         counts = [errors["by_kind"].get(kind) for errors in found]
@@ -113,7 +117,9 @@ def ablations(data: Path) -> Table:
         for each in DEV_SETS:
             normalizer = each.normalizer()
             whole = normalizer._engine(each.language)
-            engine = Engine(whole.pack, whole.options, (_SOURCES[name],) if name in _SOURCES else ())
+            engine = Engine(
+                whole.pack, whole.options, (_SOURCES[name],) if name in _SOURCES else ()
+            )
             if name not in _SOURCES:
                 engine.chooser.weights = engine.chooser.weights._replace(classes=0.0)
             normalizer._engines[each.language] = engine

@@ -10,12 +10,13 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
-from bench.accuracy.dev_sets import Table
 from fstnorm import Normalizer
 from fstnorm._evaluate.measures import token_figures
 from fstnorm._formats.norm import Row, normalized_tokens
 from fstnorm._formats.pairs import read_gold_tokens
 from fstnorm._training.from_pairs import Inputs, train_pack
+
+from bench.accuracy.dev_sets import Table
 
 LANGUAGES = ("hr", "sr", "sl", "da", "es", "it", "tr", "trde", "de", "iden")
 _FOLDS = 3
@@ -45,12 +46,17 @@ def measure(language: str, data: Path) -> list[float]:
     for train, test in (splits := _splits(data / "multilexnorm" / language)):
         with tempfile.TemporaryDirectory() as scratch:
             pairs, pack = Path(scratch, "train.norm"), Path(scratch, language)
-            text = "\n".join("".join(f"{r.raw}\t{r.gold or ''}\n" for r in message) for message in train)
+            text = "\n".join(
+                "".join(f"{r.raw}\t{r.gold or ''}\n" for r in message) for message in train
+            )
             pairs.write_text(text, encoding="utf-8")
             started = time.perf_counter()
             train_pack(Inputs([pairs], [], [], []), pack, None, seed=0)
             seconds.append(time.perf_counter() - started)
-            normalizer, remembered = Normalizer(pack, case="restore"), _most_frequent_replacements(train)
+            normalizer, remembered = (
+                Normalizer(pack, case="restore"),
+                _most_frequent_replacements(train),
+            )
             for message in test:
                 tokens = [row.raw for row in message]
                 rows += message
@@ -69,7 +75,16 @@ def other_languages(data: Path, saved: Path) -> Table:
         saved.parent.mkdir(parents=True, exist_ok=True)
         saved.write_text(json.dumps(dict(zip(LANGUAGES, measured, strict=True))))
     figures = json.loads(saved.read_text())
-    rows: Table = [["Language", "Measured on", "Most frequent replacement", "fstnorm", "Gain", "Seconds to train"]]
+    rows: Table = [
+        [
+            "Language",
+            "Measured on",
+            "Most frequent replacement",
+            "fstnorm",
+            "Gain",
+            "Seconds to train",
+        ]
+    ]
     for language, (splits, theirs, ours, seconds) in sorted(figures.items()):
         method = "dev" if splits == 1 else f"{splits} folds"
         rows.append([language, method, theirs, ours, f"{ours - theirs:+.1f}", seconds])

@@ -1,6 +1,6 @@
 """Elision: a clitic loses its vowel only before a vowel or a mute h.
 
-    jarrive → j'arrive        jviens → je viens, and never j'viens
+jarrive → j'arrive        jviens → je viens, and never j'viens
 """
 
 import pynini

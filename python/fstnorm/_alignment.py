@@ -61,7 +61,10 @@ def _matches(typed: list[str], gold: list[str]) -> Iterator[tuple[range, range]]
             for ours, theirs in _cheapest_matches(typed[i : block.a], gold[j : block.b]):
                 yield range(i + ours.start, i + ours.stop), range(j + theirs.start, j + theirs.stop)
         for step in range(block.size):
-            yield range(block.a + step, block.a + step + 1), range(block.b + step, block.b + step + 1)
+            yield (
+                range(block.a + step, block.a + step + 1),
+                range(block.b + step, block.b + step + 1),
+            )
         i, j = block.a + block.size, block.b + block.size
 
 

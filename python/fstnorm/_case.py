@@ -1,4 +1,4 @@
-"""Restores capitals, for `--case restore`, with a small forest that scores each way to write a word."""
+"""`--case restore`: a small forest scores each way to capitalize a word."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -57,11 +57,16 @@ def occurrences(tokens: list[Token], changes: dict[int, str]) -> Iterator[tuple[
     sorts[-1] = _LINE_EDGE
     words_before = 0
     for position, (_, piece) in enumerate(tokens):
-        if piece.is_word and piece.shape in SHAPES and not piece.key[0].isdigit() or position in changes:
+        if (
+            piece.is_word and piece.shape in SHAPES and not piece.key[0].isdigit()
+        ) or position in changes:
             key = changes.get(position, piece.key)
             around = sorts[position - 1], sorts[position + 1]
             changed, opening = position in changes, min(words_before, 2)
-            yield position, Occurrence(key, piece.shape, changed, opening, *around, shouts, has_capitals)
+            yield (
+                position,
+                Occurrence(key, piece.shape, changed, opening, *around, shouts, has_capitals),
+            )
         words_before += piece.is_word
 
 
@@ -101,8 +106,10 @@ class CaseRestorer:
         self._forest = read_forest(pack.read_json("case.json"), COLUMNS)
         self._verdicts: BatchCache[Occurrence, tuple[Shape, float]] = BatchCache(self._judge)
 
-    def shapes(self, tokens: list[Token], changes: dict[int, str]) -> dict[int, tuple[Shape, float]]:
-        """By position, each word's likeliest shape with its probability, where it is not as typed."""
+    def shapes(
+        self, tokens: list[Token], changes: dict[int, str]
+    ) -> dict[int, tuple[Shape, float]]:
+        """By position, the likeliest shape and its probability, where it is not as typed."""
         found = dict(occurrences(tokens, changes))
         verdicts = self._verdicts.fetch(found.values())
         return {
@@ -114,4 +121,7 @@ class CaseRestorer:
     def _judge(self, found: list[Occurrence]) -> list[tuple[Shape, float]]:
         scores = self._forest.scores(self._describer.describe(found)).reshape(-1, len(SHAPES))
         odds = np.exp(scores - scores.max(1, keepdims=True)).sum(1)
-        return [(SHAPES[best], 1 / total) for best, total in zip(scores.argmax(1), odds.tolist(), strict=True)]
+        return [
+            (SHAPES[best], 1 / total)
+            for best, total in zip(scores.argmax(1), odds.tolist(), strict=True)
+        ]

@@ -16,7 +16,9 @@ def predictors(posterior: float, word_is_standard: bool, cost: float) -> tuple[f
     return 1.0, log_odds, word_is_standard, word_is_standard * log_odds, cost
 
 
-def confidence(weights: Sequence[float], posterior: float, word_is_standard: bool, cost: float) -> float:
+def confidence(
+    weights: Sequence[float], posterior: float, word_is_standard: bool, cost: float
+) -> float:
     """Without weights, the posterior itself."""
     if not weights:
         return min(posterior, 1.0)

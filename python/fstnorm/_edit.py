@@ -20,7 +20,7 @@ class Edit:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    parts = []
+    parts: list[str] = []
     copied = 0
     for edit in edits:
         parts += (text[copied : edit.start], edit.replacement)

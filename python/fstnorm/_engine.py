@@ -57,7 +57,9 @@ class Engine:
 
     @cached_property
     def phonetics(self) -> Phonetics | None:
-        return Phonetics(self.pack, self.options.phonetizer) if self.pack.has("phones.json") else None
+        return (
+            Phonetics(self.pack, self.options.phonetizer) if self.pack.has("phones.json") else None
+        )
 
     @cached_property
     def _language_model(self) -> LanguageModel:
@@ -70,13 +72,14 @@ class Engine:
     def prepare(self, texts: list[str]) -> list[Line]:
         """Segment, then propose and weigh for the whole batch at once."""
         tokenized = [self.segmenter.segment(text) for text in texts]
-        asked = [questions_of(*each, self._might_merge) for each in zip(texts, tokenized, strict=True)]
+        asked = [
+            questions_of(*each, self._might_merge) for each in zip(texts, tokenized, strict=True)
+        ]
         answers = self.chooser.choices.fetch(question for each in asked for _, question in each)
         lines = []
         for text, tokens, questions in zip(texts, tokenized, asked, strict=True):
             columns: list[tuple[Choice, ...]] = [
-                () if piece.editable else (Choice(piece.key, 0, 0.0),)
-                for _, piece in tokens
+                () if piece.editable else (Choice(piece.key, 0, 0.0),) for _, piece in tokens
             ]
             for position, question in questions:
                 choices = answers[question]
@@ -139,6 +142,11 @@ class Engine:
             edit = edits.get(position) or Edit(token.start, token.end, text, text, frozenset(), 1.0)
             replacement = in_shape(edit.replacement, shape, self.pack.language)
             sureness = edit.confidence * probability
-            if replacement not in (edit.replacement, edit.source) and sureness >= self.options.min_confidence:
+            if (
+                replacement not in (edit.replacement, edit.source)
+                and sureness >= self.options.min_confidence
+            ):
                 kinds = edit.kinds | {"case"}
-                edits[position] = Edit(edit.start, edit.end, edit.source, replacement, kinds, sureness)
+                edits[position] = Edit(
+                    edit.start, edit.end, edit.source, replacement, kinds, sureness
+                )

@@ -15,7 +15,9 @@ class Espeak:
             from phonemizer.backend import EspeakBackend
             from phonemizer.backend.espeak.wrapper import EspeakWrapper
         except ImportError:
-            raise FstnormError("eSpeak NG is not installed; install fstnorm's espeak extra") from None
+            raise FstnormError(
+                "eSpeak NG is not installed; install fstnorm's espeak extra"
+            ) from None
         EspeakWrapper.set_library(espeakng_loader.get_library_path())
         EspeakWrapper.set_data_path(espeakng_loader.get_data_path())
         self._backend = EspeakBackend(voice, language_switch="remove-flags")

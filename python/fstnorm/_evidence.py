@@ -13,7 +13,7 @@ _LAYOUT = struct.Struct("<5BH")
 
 
 class Evidence(NamedTuple):
-    """Frequencies are in tenths of a Zipf unit: 30 is once in a million words, 60 a thousand times."""
+    """Frequencies are in tenths of a Zipf unit: 30 is once in a million words."""
 
     flags: int = 0
     typed_frequency: int = 0

@@ -73,4 +73,5 @@ class Identifier:
         listed = np.where(units[0] == ABSENT, np.inf, units[0] / UNITS_PER_NAT)
         spelled = np.minimum(units[1:] / UNITS_PER_NAT, _UNSEEN_TRIGRAM_NATS).sum(0)
         costs: NDArray[np.float64] = np.minimum(listed, spelled + _UNKNOWN_WORD_NATS)
-        return np.minimum(costs - costs.min(), _MOST_NATS_FOR_A_WORD)
+        costs -= costs.min()
+        return costs.clip(max=_MOST_NATS_FOR_A_WORD)

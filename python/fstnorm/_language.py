@@ -50,9 +50,22 @@ class Language:
             raise FstnormError(f"{path}: unknown setting {unknown[0]}; expected {', '.join(known)}")
         if "letters" not in settings:
             raise FstnormError(f"{path}: the setting letters is missing")
-        for name, value in settings.items():
-            settings[name] = tuple(value) if isinstance(value, list) else value
-        return cls(**settings)
+        for field in fields(cls):
+            if (value := settings.get(field.name)) is None:
+                continue
+            if field.type is str:
+                if not isinstance(value, str):
+                    raise FstnormError(f"{path}: expected {field.name} to be a string")
+            elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+                settings[field.name] = tuple(value)
+            else:
+                raise FstnormError(f"{path}: expected {field.name} to be a list of strings")
+        language = cls(**settings)
+        try:
+            re.compile(language.laughter)
+        except re.error as error:
+            raise FstnormError(f"{path}: laughter is not a regular expression: {error}") from None
+        return language
 
     @cached_property
     def elision(self) -> re.Pattern[str]:

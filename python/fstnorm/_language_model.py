@@ -79,7 +79,9 @@ class LanguageModel:
             evidence = Evidence.of(self._evidence, typed)
             word = model_word(typed, evidence)
             allows_elision = typed[0] in language.elide_before or typed in (OTHER, UNKNOWN)
-            units.append(Unit(word, model_class(word, evidence), typed in language.elisions, allows_elision))
+            units.append(
+                Unit(word, model_class(word, evidence), typed in language.elisions, allows_elision)
+            )
         return tuple(units)
 
     def advance(self, state: State, key: str) -> tuple[float, float, State]:

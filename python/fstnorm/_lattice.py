@@ -147,7 +147,9 @@ class Lattice:
                 choice.cost,
                 step.cost - choice.cost,
                 min(1.0, composition.posteriors[position, choice.span, choice.text]),
-                " ".join(sounds[w] for w in words) if all(map(sounds.get, words)) and words else None,
+                " ".join(sounds[w] for w in words)
+                if all(map(sounds.get, words)) and words
+                else None,
             )
         return arcs
 

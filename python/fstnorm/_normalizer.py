@@ -98,7 +98,9 @@ class Normalizer:
                 found = engine.edits([line for _, _, line in batch])
                 for (number, offset, _), of_line in zip(batch, found, strict=True):
                     edits[number] += (
-                        replace(edit, start=edit.start + offset, end=edit.end + offset) if offset else edit
+                        replace(edit, start=edit.start + offset, end=edit.end + offset)
+                        if offset
+                        else edit
                         for edit in of_line
                     )
         return [sorted(each, key=lambda edit: edit.start) for each in edits]

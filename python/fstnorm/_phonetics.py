@@ -31,7 +31,7 @@ class Phonetics:
         return Espeak(espeak["voice"], self._inventory["features"], espeak["respelled"])
 
     def pronounce(self, words: list[str]) -> list[list[str]]:
-        """Each word's pronunciations in IPA. Only words that the dictionary lacks are phonetized."""
+        """Each word's pronunciations in IPA. Only unlisted words are phonetized."""
         listed = [[ipa for ipa, _ in self._dictionary.completions(word + "\t")] for word in words]
         unlisted = [position for position, known in enumerate(listed) if not known]
         if unlisted and self._phonetizer:

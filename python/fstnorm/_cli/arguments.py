@@ -28,7 +28,9 @@ class _Version(argparse.Action):
 
 def build_parser() -> argparse.ArgumentParser:
     # Without abbreviations, a new flag can never change what an existing command line means.
-    parser = _Parser(prog="fstnorm", description="Mend the spelling of messages.", allow_abbrev=False)
+    parser = _Parser(
+        prog="fstnorm", description="Mend the spelling of messages.", allow_abbrev=False
+    )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -39,8 +41,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     normalize = command("normalize", commands.normalize, "write a normalized line for each line")
     normalize.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
-    normalize.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    normalize.add_argument("--format", choices=FORMATS, help="default: norm for .norm files, else text")
+    normalize.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
+    )
+    normalize.add_argument(
+        "--format", choices=FORMATS, help="default: norm for .norm files, else text"
+    )
     _add_normalizer_options(normalize)
 
     explain = command("explain", commands.explain, "show the readings considered for a message")
@@ -57,7 +63,9 @@ def build_parser() -> argparse.ArgumentParser:
     compiler.add_argument("-o", "--output", type=Path, metavar="FAR", required=True)
 
     evaluate = command("evaluate", commands.evaluate, "measure against a gold file, as JSON")
-    evaluate.add_argument("gold", type=Path, metavar="GOLD", help="a .norm file, or raw TAB gold lines")
+    evaluate.add_argument(
+        "gold", type=Path, metavar="GOLD", help="a .norm file, or raw TAB gold lines"
+    )
     evaluate.add_argument("--clean", action="store_true", help="GOLD is standard text, to be kept")
     _add_normalizer_options(evaluate)
 
@@ -70,8 +78,12 @@ def _add_language(parser: _Parser) -> None:
     parser.add_argument("-l", "--language", default="auto", metavar=names, help="default: auto")
 
 
-def _add_choice(parser: _Parser, flag: str, choices: Sequence[str], default: str, about: str) -> None:
-    parser.add_argument(flag, choices=choices, default=default, help=f"{about} (default: {default})")
+def _add_choice(
+    parser: _Parser, flag: str, choices: Sequence[str], default: str, about: str
+) -> None:
+    parser.add_argument(
+        flag, choices=choices, default=default, help=f"{about} (default: {default})"
+    )
 
 
 def _add_sound_options(parser: _Parser, scope: str) -> None:

@@ -31,21 +31,31 @@ def normalize(arguments: Namespace) -> None:
     with ExitStack() as stack:
         output = sys.stdout.buffer
         if arguments.output:
-            output = stack.enter_context(stack.enter_context(replacing(arguments.output)).open("wb"))
+            output = stack.enter_context(
+                stack.enter_context(replacing(arguments.output)).open("wb")
+            )
         for text in _normalized_files(normalizer, names, arguments.format):
             output.write(text.encode())
             output.flush()
 
 
-def _normalized_files(normalizer: Normalizer, names: list[str], chosen: str | None) -> Iterator[str]:
+def _normalized_files(
+    normalizer: Normalizer, names: list[str], chosen: str | None
+) -> Iterator[str]:
     separator = ""
     for name in names:
         file_format = chosen or ("norm" if name.lower().endswith(".norm") else "text")
         # The last line, or message, of one file must not run into the first of the next.
         yield separator
         ending = "\n\n"
-        with cast(BufferedIOBase, sys.stdin.buffer) if name == "-" else open_bytes(Path(name)) as stream:
-            for text in FORMATS[file_format](normalizer, stream, "standard input" if name == "-" else name):
+        with (
+            cast(BufferedIOBase, sys.stdin.buffer)
+            if name == "-"
+            else open_bytes(Path(name)) as stream
+        ):
+            for text in FORMATS[file_format](
+                normalizer, stream, "standard input" if name == "-" else name
+            ):
                 ending = (ending + text[-4:].replace("\r", ""))[-2:]
                 yield text
         separator = "" if ending.endswith("\n\n" if file_format == "norm" else "\n") else "\n"
@@ -61,7 +71,9 @@ def explain(arguments: Namespace) -> None:
 
 
 def sounds_like(arguments: Namespace) -> None:
-    options = Options(engine="phonetic", threshold=arguments.threshold, phonetizer=arguments.phonetizer)
+    options = Options(
+        engine="phonetic", threshold=arguments.threshold, phonetizer=arguments.phonetizer
+    )
     key = word_key(_argument_text(arguments.word))
     packs = [Pack.find(arguments.language)] if arguments.language != "auto" else [
         pack for pack in map(Pack.find, built_in_languages()) if pack.has("phones.json")
@@ -77,7 +89,9 @@ def sounds_like(arguments: Namespace) -> None:
             for word in sorted(near, key=lambda word: (near[word][0], pack.lexicon.get(word))):
                 lines.append(f"{word}\t/{near[word][1]}/\t{near[word][0]:g}")
     if not lines:
-        raise FstnormError(f"cannot pronounce {key!r}: expected one word, in the language's letters")
+        raise FstnormError(
+            f"cannot pronounce {key!r}: expected one word, in the language's letters"
+        )
     _print("\n".join(lines))
 
 
@@ -98,7 +112,9 @@ def train(arguments: Namespace) -> None:
     try:
         from fstnorm._training.from_pairs import Inputs, train_pack
     except ImportError as error:
-        raise FstnormError(f"{error.name} is not installed; install fstnorm's train extra") from None
+        raise FstnormError(
+            f"{error.name} is not installed; install fstnorm's train extra"
+        ) from None
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fstnorm").setLevel(logging.INFO)

@@ -15,7 +15,6 @@ from fstnorm._normalizer import Normalizer
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
     pairs = read_pairs(path)
     raws = [pair.raw for pair in pairs]
-    figures: dict[str, Any]
     figures = message_figures(raws, [pair.gold for pair in pairs], normalizer.normalize_many(raws))
     if path.suffix.lower() == ".norm":
         messages = read_gold_tokens(path)
@@ -25,10 +24,10 @@ def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) ->
             for cell in normalized_tokens([row.raw for row in rows], normalizer.edits(raw))
         ]
         rows = [row for message in messages for row in message]
-        figures |= token_figures([row.raw for row in rows], [row.gold or "" for row in rows], outputs)
-    if with_breakdown:
-        figures["errors"] = breakdown(normalizer, pairs)
-    return figures
+        figures |= token_figures(
+            [row.raw for row in rows], [row.gold or "" for row in rows], outputs
+        )
+    return {**figures, "errors": breakdown(normalizer, pairs)} if with_breakdown else figures
 
 
 def evaluate_clean(normalizer: Normalizer, path: Path) -> dict[str, Any]:

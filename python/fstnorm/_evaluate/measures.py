@@ -77,7 +77,9 @@ def token_figures(raws: list[str], golds: list[str], outputs: list[str]) -> Figu
 
     def reduction(fold: bool) -> float | None:
         before, after = (
-            sum(a.lower() != b.lower() if fold else a != b for a, b in zip(each, golds, strict=True))
+            sum(
+                a.lower() != b.lower() if fold else a != b for a, b in zip(each, golds, strict=True)
+            )
             for each in (raws, outputs)
         )
         return percent(before - after, before)
@@ -99,4 +101,8 @@ def clean_figures(lines: list[str], outputs: list[str]) -> Figures:
         for pair in touched
     )
     words = sum(len(compared_words(line)) for line in lines)
-    return {"words": words, "changed": percent(changes, words), "touched": percent(len(touched), len(lines))}
+    return {
+        "words": words,
+        "changed": percent(changes, words),
+        "touched": percent(len(touched), len(lines)),
+    }

@@ -17,7 +17,9 @@ _WORD = re.compile(r"<\w+>|\w+(?:'(?=\s?\w))?")
 @cache
 def _equivalents() -> list[tuple[re.Pattern[str], str]]:
     rows = read_table(Path(__file__).with_name("equivalents.tsv"), ("pattern", "spelling"), 2)
-    return [(re.compile(rf"\b(?:{a})\b"), b.replace("␣", " ")) for a, b in (row.cells for row in rows)]
+    return [
+        (re.compile(rf"\b(?:{a})\b"), b.replace("␣", " ")) for a, b in (row.cells for row in rows)
+    ]
 
 
 def compared_words(text: str) -> list[str]:

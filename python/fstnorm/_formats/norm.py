@@ -42,7 +42,10 @@ def normalized_tokens(tokens: list[str], edits: list[Edit]) -> list[str]:
     # From the right, so that the offsets of the edits still to come stay true.
     for edit in reversed(edits):
         first, last = (bisect_right(starts, at) - 1 for at in (edit.start, edit.end - 1))
-        head, tail = cells[first][: edit.start - starts[first]], cells[last][edit.end - starts[last] :]
+        head, tail = (
+            cells[first][: edit.start - starts[first]],
+            cells[last][edit.end - starts[last] :],
+        )
         cells[first : last + 1] = [head + edit.replacement + tail, *[""] * (last - first)]
         # An elision that takes the space after it makes one word of two tokens.
         if edit.end - starts[last] > len(tokens[last]):

@@ -47,7 +47,9 @@ def read_gold_tokens(path: Path) -> list[list[norm.Row]]:
     # An editor may trim the tab of a merged row, but a message cannot open with a merge.
     for first, *_ in messages:
         if first.gold is None:
-            raise FstnormError(f"{path}, line {first.line_number}: expected raw TAB gold, found no tab")
+            raise FstnormError(
+                f"{path}, line {first.line_number}: expected raw TAB gold, found no tab"
+            )
     return messages
 
 

@@ -39,15 +39,22 @@ def _text(normalizer: Normalizer, stream: BufferedIOBase, name: str) -> Iterator
 
 def _norm(normalizer: Normalizer, stream: BufferedIOBase, name: str) -> Iterator[str]:
     lines = (line for batch in line_batches(stream, name) for line in batch)
-    numbered = ((n, line.removeprefix(BYTE_ORDER_MARK) if n == 1 else line) for n, line in enumerate(lines, 1))
+    numbered = (
+        (n, line.removeprefix(BYTE_ORDER_MARK) if n == 1 else line)
+        for n, line in enumerate(lines, 1)
+    )
     for filled, group in groupby(numbered, lambda each: bool(each[1].strip())):
-        rows = [(n, line.rstrip("\r\n"), "\r\n" if line.endswith("\r\n") else "\n") for n, line in group]
+        rows = [
+            (n, line.rstrip("\r\n"), "\r\n" if line.endswith("\r\n") else "\n") for n, line in group
+        ]
         if not filled:
             yield "".join(ending for _, _, ending in rows)
             continue
         tokens = [norm.parse_row(line, name, n).raw for n, line, _ in rows]
         cells = norm.normalized_tokens(tokens, normalizer.edits(" ".join(tokens)))
-        yield "".join(f"{raw}\t{cell}{row[2]}" for raw, cell, row in zip(tokens, cells, rows, strict=True))
+        yield "".join(
+            f"{raw}\t{cell}{row[2]}" for raw, cell, row in zip(tokens, cells, rows, strict=True)
+        )
 
 
 FORMATS: dict[str, Callable[[Normalizer, BufferedIOBase, str], Iterator[str]]] = {

@@ -23,7 +23,11 @@ _NOT_RULES = {"respellings.tsv"}
 
 
 def compile_grammar(
-    folder: Path, far: Path, learned: Iterable[Rewrite] = (), open_vocabulary: bool = False, learned_table: bool = False
+    folder: Path,
+    far: Path,
+    learned: Iterable[Rewrite] = (),
+    open_vocabulary: bool = False,
+    learned_table: bool = False,
 ) -> None:
     """Write the rules of `folder` to `far`, with `learned` rewrites stacked among them.
 
@@ -58,5 +62,7 @@ def written_rewrites(folder: Path) -> Iterable[Rewrite]:
         if path.name.endswith(".cases.tsv") or path.name in _NOT_RULES:
             continue
         if (kind := path.name.partition(".")[0]) not in KINDS:
-            raise FstnormError(f"{path}: a table is named after its kind, one of {', '.join(KINDS)}")
+            raise FstnormError(
+                f"{path}: a table is named after its kind, one of {', '.join(KINDS)}"
+            )
         yield from read_rewrites(path, kind)

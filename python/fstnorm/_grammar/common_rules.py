@@ -1,9 +1,9 @@
 """The rules that every language has, made from its letters and its keyboards.
 
-    troooop → trop        flooding
-    bonjoir → bonjour     typo: a neighbouring key
-    mesasge → message     typo: two letters swapped
-    bonnenuit → bonne nuit        split
+troooop → trop        flooding
+bonjoir → bonjour     typo: a neighbouring key
+mesasge → message     typo: two letters swapped
+bonnenuit → bonne nuit        split
 """
 
 from collections.abc import Iterator

@@ -93,13 +93,17 @@ class Stack:
         return union.optimize().push().optimize() if union.num_states() else union
 
     def stacked(self) -> pynini.Fst:
-        spelled = self.at("start").ques + self.at("inside", self.character).star + self.at("end").ques
+        spelled = (
+            self.at("start").ques + self.at("inside", self.character).star + self.at("end").ques
+        )
         word = self.at("word") | spelled
-        token = self.at("proclitic").star + _joined(word, self.at("split")) + self.at("enclitic").star
+        token = (
+            self.at("proclitic").star + _joined(word, self.at("split")) + self.at("enclitic").star
+        )
         if self._forbidden:
             symbol = pynini.union(self.character, " ", *map(mark, KINDS)).project("output")
             anything = symbol.optimize().closure()
             containing = (anything + pynini.union(*self._forbidden) + anything).optimize()
             token @= (anything - containing).optimize().arcsort("ilabel")
-        # Determinizing the whole would copy the arcs of the inner loop into every word of the tables.
+        # Determinizing the whole would copy the inner loop into every word of the tables.
         return token.rmepsilon().connect()

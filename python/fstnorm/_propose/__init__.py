@@ -34,7 +34,12 @@ class Proposer:
         self._ignored = {COLUMNS.index(column) for column in without}
         self._pairs_replace_dialect: bool = pack.manifest["pairs_replace_dialect"]
         self.merges = MergeSource(pack)
-        self._sources: list[Source] = [GrammarSource(pack), MemorySource(pack), NumberSource(pack), self.merges]
+        self._sources: list[Source] = [
+            GrammarSource(pack),
+            MemorySource(pack),
+            NumberSource(pack),
+            self.merges,
+        ]
         if pack.has("phones.json"):
             self._sources.append(SoundSource(pack))
 
@@ -82,7 +87,9 @@ class Proposer:
         if evidence.is_standard and by_column[SOUND]:
             return kinds & ~BIT["learned"] | BIT["homophone"]
         # Some training pairs also swap one right word for another, which is more than spelling.
-        swaps_words = self._pairs_replace_dialect and evidence.is_standard and kinds & BIT["learned"]
+        swaps_words = (
+            self._pairs_replace_dialect and evidence.is_standard and kinds & BIT["learned"]
+        )
         if evidence.flags & REGIONAL or swaps_words:
             return kinds | BIT["dialect"]
         return kinds

@@ -1,7 +1,7 @@
 """Candidates from the pack's FAR: each rule is walked against the lexicon by the Rust core.
 
-    bcp → beaucoup            a table
-    kzouuu → ik zou           the stacked rule: a clitic, then flooding
+bcp → beaucoup            a table
+kzouuu → ik zou           the stacked rule: a clitic, then flooding
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """Candidates that join two neighbouring words.
 
-    aujourd hui → aujourd'hui        voetbal club → voetbalclub
+aujourd hui → aujourd'hui        voetbal club → voetbalclub
 """
 
 from collections.abc import Iterator

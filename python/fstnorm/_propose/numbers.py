@@ -1,6 +1,6 @@
 """Candidates that part a number from the word glued to it. Units stay glued, and never come here.
 
-    15jours → 15 jours
+15jours → 15 jours
 """
 
 import re

@@ -1,6 +1,6 @@
 """Candidates that sound like the word, from the homophone index.
 
-    fotografi → photographie        manger → mangé, mangez, mangeais
+fotografi → photographie        manger → mangé, mangez, mangeais
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _SLIGHT = 0.25
 _THRESHOLD_FOR_STANDARD_WORDS = 0.5
 _THRESHOLD_FOR_OTHER_WORDS = 1.25
 _MOST_HOMOPHONES = 10
-# In the lexicon's units: a candidate has to be this much commoner to make up for one unit of distance.
+# In the lexicon's units: being this much commoner makes up for one unit of distance.
 _DISTANCE_PENALTY = 32
 
 

@@ -11,7 +11,7 @@ class Word(NamedTuple):
     standard: bool
 
 
-# A candidate's text, its kinds as bits, the column of evidence that the cost goes into, and the cost.
+# A candidate's text, its kinds as bits, the column that the cost goes into, and the cost.
 Proposal = tuple[str, int, int, float]
 
 # The columns. A candidate's kinds are those of the first of these that proposes it.

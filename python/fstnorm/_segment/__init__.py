@@ -108,9 +108,8 @@ class Segmenter:
         before = ""
         for position, (start, piece) in enumerate(tokens):
             key = piece.key
-            if key in language.units and (before == NUMBER or before.isdigit()):
-                yield from (position - 1, position)
-            elif key in language.detached_endings and position:
+            is_unit = key in language.units and (before == NUMBER or before.isdigit())
+            if is_unit or (key in language.detached_endings and position):
                 yield from (position - 1, position)
             elif piece.text in _LOOSE_APOSTROPHES and 0 < position < last:
                 head, tail = tokens[position - 1].piece.key + "'", tokens[position + 1].piece.key

@@ -80,4 +80,6 @@ def piece_pattern(language: Language) -> regex.Pattern[str]:
         "stop": [r"[.!?…]+"],
         "other": [r"\X"],
     }
-    return regex.compile("|".join(f"(?P<{name}>{'|'.join(any_of)})" for name, any_of in groups.items()))
+    return regex.compile(
+        "|".join(f"(?P<{name}>{'|'.join(any_of)})" for name, any_of in groups.items())
+    )

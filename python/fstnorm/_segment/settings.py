@@ -87,7 +87,9 @@ def _settings_of(tokens: list[Token]) -> list[Setting | None]:
             beside_foreign = foreign[position] or foreign[position + 2]
             accents = accented > 0 and piece.key.isascii()
             line_noise = noise[suspect[position]]
-            settings.append(Setting(shape, opens, piece.hyphenated, beside_foreign, line_noise, tidy, accents))
+            settings.append(
+                Setting(shape, opens, piece.hyphenated, beside_foreign, line_noise, tidy, accents)
+            )
         else:
             settings.append(None)
         if piece.key and piece.key != "," and not piece.text.startswith("@"):

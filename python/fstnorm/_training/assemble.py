@@ -75,7 +75,9 @@ def gold_keys(aligned: Aligned, tokens: list[Token]) -> list[str]:
 def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: Path | None) -> None:
     samples = [sample for sample in samples if sample.trust]
     own_manifest = shutil.ignore_patterns(MANIFEST)
-    shutil.copytree(materials.folder, folder, False, own_manifest, _link_or_copy, dirs_exist_ok=True)
+    shutil.copytree(
+        materials.folder, folder, False, own_manifest, _link_or_copy, dirs_exist_ok=True
+    )
     manifest = dict(materials.manifest)
     if materials.write_vocabulary and (spelling := materials.write_vocabulary(folder, samples)):
         manifest["spelling_model"] = spelling
@@ -92,11 +94,15 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     rewrites = learn_rewrites(counts)
     write_rewrites(folder / f"learned{suffix}.tsv", rewrites)
     far = folder / f"grammar{suffix}.far"
-    compile_grammar(materials.grammar_folder, far, rewrites, manifest["open_vocabulary"], bool(suffix))
+    compile_grammar(
+        materials.grammar_folder, far, rewrites, manifest["open_vocabulary"], bool(suffix)
+    )
     manifest["grammars"] = [*manifest.get("grammars", []), far.name]
 
     sentences = list(_gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst")))
-    model = estimate(sentences or [OTHER], folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
+    model = estimate(
+        sentences or [OTHER], folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE
+    )
     others = manifest.get("word_models", {})
     share = materials.pairs_model_share if others else 1.0
     manifest["word_models"] = {name: round(own * (1 - share), 4) for name, own in others.items()}
@@ -105,7 +111,9 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
 
 
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    files = {path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name != MANIFEST}
+    files = {
+        path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name != MANIFEST
+    }
     whole = {"format_version": FORMAT_VERSION, **manifest, "files": files}
     text = json.dumps(whole, ensure_ascii=False, indent=1)
     (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
@@ -118,11 +126,15 @@ def _link_or_copy(source: str, target: str) -> None:
         shutil.copyfile(source, target)
 
 
-def _count_replacements(samples: list[Sample], tokenized: list[list[Token]]) -> Counter[tuple[str, str]]:
+def _count_replacements(
+    samples: list[Sample], tokenized: list[list[Token]]
+) -> Counter[tuple[str, str]]:
     counts: Counter[tuple[str, str]] = Counter()
     for sample, tokens in zip(samples, tokenized, strict=True):
         for position, gold in enumerate(sample.aligned.golds):
-            pieces = [piece for _, piece in tokens[position : position + sample.aligned.span(position)]]
+            pieces = [
+                piece for _, piece in tokens[position : position + sample.aligned.span(position)]
+            ]
             if gold and all(piece.editable for piece in pieces):
                 counts[" ".join(piece.key for piece in pieces), word_key(gold)] += sample.trust
     return counts

@@ -60,7 +60,12 @@ def fit_forest(
         shares = odds / np.repeat(np.add.reduceat(odds, starts), groups.sizes)
         slope = row_weights * (shares - is_right)
         rounds_done += 1
-        if len(weights) and start is None and rounds_done > _ROUNDS_BEFORE_WEIGHTS_MOVE and rounds_done % 5 == 0:
+        if (
+            len(weights)
+            and start is None
+            and rounds_done > _ROUNDS_BEFORE_WEIGHTS_MOVE
+            and rounds_done % 5 == 0
+        ):
             weights = _newton_step(weights, groups, starts, shares, slope, row_weights)
         return slope, row_weights * np.maximum(shares * (1 - shares), 1e-6)
 
@@ -83,9 +88,13 @@ def fit_forest(
         "num_threads": 1,
         "verbosity": -1,
     }
-    booster = lightgbm.train(settings, lightgbm.Dataset(groups.rows, params=settings), schedule.rounds)
+    booster = lightgbm.train(
+        settings, lightgbm.Dataset(groups.rows, params=settings), schedule.rounds
+    )
     trees = [_stored(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return {"columns": list(columns), "trees": trees}, [round(weight, 4) for weight in weights.tolist()]
+    return {"columns": list(columns), "trees": trees}, [
+        round(weight, 4) for weight in weights.tolist()
+    ]
 
 
 def _newton_step(

@@ -43,7 +43,9 @@ def materials_of(recipe: Recipe) -> Materials:
     manifest = {
         "language": recipe.language,
         "open_vocabulary": False,
-        "pairs_replace_dialect": any(p.get("mends_dialect", True) for p in recipe.settings["pairs"]),
+        "pairs_replace_dialect": any(
+            p.get("mends_dialect", True) for p in recipe.settings["pairs"]
+        ),
         **json.loads((recipe.work_folder / "materials.json").read_bytes()),
         "caution": recipe.settings["caution"],
         "sources": recipe.settings["sources"],
@@ -66,7 +68,9 @@ def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
     samples += clean_samples(lines, names, materials.segmenter, clean["weight"])
     if synthetic := recipe.settings.get("synthetic"):
         corrupter = Corrupter(materials, Pack(materials.folder), seed=0)
-        samples += corrupter.samples(_held_out_lines(recipe, synthetic, seed=1), synthetic["weight"])
+        samples += corrupter.samples(
+            _held_out_lines(recipe, synthetic, seed=1), synthetic["weight"]
+        )
     return samples
 
 
@@ -74,7 +78,9 @@ def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list
     lines = []
     for path in recipe.corpus_paths(settings["corpora"]):
         held_out = corpus.lines_in(corpus.FOR_RANKER, path)
-        lines += random.Random(seed).sample(held_out, min(len(held_out), settings["lines_from_each"]))
+        lines += random.Random(seed).sample(
+            held_out, min(len(held_out), settings["lines_from_each"])
+        )
     return lines
 
 

@@ -41,6 +41,8 @@ def fit_calibration(outcomes: list[Outcome]) -> list[float]:
     for _ in range(_NEWTON_STEPS):
         expected = 0.5 + 0.5 * np.tanh(rows @ weights / 2)
         slope = (expected - right) @ rows + _PRIOR_STRENGTH * (weights - _PRIOR)
-        curvature = (rows.T * expected * (1 - expected)) @ rows + _PRIOR_STRENGTH * np.eye(len(_PRIOR))
+        curvature = (rows.T * expected * (1 - expected)) @ rows + _PRIOR_STRENGTH * np.eye(
+            len(_PRIOR)
+        )
         weights -= 0.5 * np.linalg.solve(curvature, slope)
     return [round(weight, 4) for weight in weights.tolist()]

@@ -28,8 +28,12 @@ def case_examples(pack: Pack, samples: list[Sample]) -> Groups:
             if gold and fitting:
                 found.append(occurrence)
                 # A lone capital fits two shapes, and the typed one needs no edit.
-                right.append(occurrence.typed_shape if occurrence.typed_shape in fitting else fitting[0])
+                right.append(
+                    occurrence.typed_shape if occurrence.typed_shape in fitting else fitting[0]
+                )
                 weights.append(sample.weight)
     rows = CaseDescriber(pack).describe(found)
     sizes = np.full(len(found), len(SHAPES), np.int64)
-    return Groups(rows, np.zeros((len(rows), 0)), sizes, np.array(right, np.int64), np.array(weights))
+    return Groups(
+        rows, np.zeros((len(rows), 0)), sizes, np.array(right, np.int64), np.array(weights)
+    )

@@ -52,7 +52,7 @@ def count_words(lines: Iterable[str], segmenter: Segmenter) -> WordCounts:
     opening: Counter[str] = Counter()
     later: Counter[str] = Counter()
     for line in lines:
-        chunks = line.lstrip("-–—«\"“ \u00a0").split()
+        chunks = line.lstrip('-–—«"“ \u00a0').split()
         opening.update(chunks[:1])
         later.update(chunks[1:])
     counts = WordCounts()
@@ -70,10 +70,14 @@ def count_words(lines: Iterable[str], segmenter: Segmenter) -> WordCounts:
 class ModelText:
     """Turns lines into the sentences of a language model's training text."""
 
-    def __init__(self, language: Language, segmenter: Segmenter, evidence: dict[str, Evidence]) -> None:
+    def __init__(
+        self, language: Language, segmenter: Segmenter, evidence: dict[str, Evidence]
+    ) -> None:
         def words(chunk: str) -> str:
             keys = " ".join(piece.key for _, piece in segmenter.segment(chunk)[:-1])
-            return " ".join(model_word(w, evidence.get(w, Evidence())) for w in language.split(keys))
+            return " ".join(
+                model_word(w, evidence.get(w, Evidence())) for w in language.split(keys)
+            )
 
         self._words: Cache[str, str] = Cache(words, limit=2_000_000)
 

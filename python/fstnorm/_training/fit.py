@@ -78,7 +78,9 @@ def fit_ranker(groups: Groups, plan: Plan) -> Trees:
     earlier = plan.base.read_json("ranker.json") if plan.base else None
     weights = (earlier["word_weight"], earlier["class_weight"]) if earlier else _FIRST_MODEL_WEIGHTS
     schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed)
-    trees, (word_weight, class_weight) = _grow(groups, _features.COLUMNS, schedule, earlier, weights)
+    trees, (word_weight, class_weight) = _grow(
+        groups, _features.COLUMNS, schedule, earlier, weights
+    )
     return {"word_weight": word_weight, "class_weight": class_weight, **trees}
 
 
@@ -111,5 +113,10 @@ def _grow(
     grown, weights = fit_forest(groups, columns, schedule, cost_weights, start)
     # The new trees' columns are numbered after the earlier trees' own list.
     shift = len(earlier["columns"])
-    trees = [([(c + shift, *rest) for c, *rest in splits], leaves) for splits, leaves in grown["trees"]]
-    return {"columns": [*earlier["columns"], *columns], "trees": [*earlier["trees"], *trees]}, weights
+    trees = [
+        ([(c + shift, *rest) for c, *rest in splits], leaves) for splits, leaves in grown["trees"]
+    ]
+    return {
+        "columns": [*earlier["columns"], *columns],
+        "trees": [*earlier["trees"], *trees],
+    }, weights

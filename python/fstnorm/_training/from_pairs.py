@@ -54,7 +54,11 @@ def train_pack(inputs: Inputs, output: Path, base_name: str | None, seed: int) -
         raise FstnormError(f"expected at least {FOLDS} messages to train on, found {len(pairs)}")
     if all(pair.raw == pair.gold for pair in pairs) and not base:
         raise FstnormError("the pairs correct nothing, so there is nothing to learn")
-    tools = Path(found).parent if (found := shutil.which("lmplz")) and shutil.which("build_binary") else None
+    tools = (
+        Path(found).parent
+        if (found := shutil.which("lmplz")) and shutil.which("build_binary")
+        else None
+    )
 
     with replacing_folder(output) as partial, tempfile.TemporaryDirectory() as scratch:
         materials = _materials(inputs, pairs, base, output.resolve().name, Path(scratch), tools)
@@ -86,7 +90,12 @@ def _mends_case(pair: Pair) -> bool:
 
 
 def _materials(
-    inputs: Inputs, pairs: list[Pair], base: Pack | None, name: str, scratch: Path, tools: Path | None
+    inputs: Inputs,
+    pairs: list[Pair],
+    base: Pack | None,
+    name: str,
+    scratch: Path,
+    tools: Path | None,
 ) -> Materials:
     folder, grammar = scratch / "materials", scratch / "grammar"
     folder.mkdir()
@@ -103,14 +112,21 @@ def _materials(
     language = Language.read(folder / "language.toml")
     suffix = f"-{len(manifest['grammars']) + 1}" if base else ""
     names = [path.name for paths in inputs for path in paths]
-    manifest["sources"] = [*manifest["sources"], *({"name": n, "licence": "not stated"} for n in names)]
+    manifest["sources"] = [
+        *manifest["sources"],
+        *({"name": n, "licence": "not stated"} for n in names),
+    ]
 
     flags = flags_of(listed, language)
     inherited = read_vocabulary(base.evidence) if base else {}
-    segmenter = first_segmenter(language, {w: e.flags for w, e in inherited.items()} | flags, scratch)
+    segmenter = first_segmenter(
+        language, {w: e.flags for w, e in inherited.items()} | flags, scratch
+    )
     text = [line for path in inputs.text for line in corpus.read_text(path)]
     blocked = set(read_lines(base.file("blocked.txt"))) if base else set()
-    vocabulary = PairVocabulary(language, segmenter, flags, corpus.count_words(text, segmenter), inherited, blocked)
+    vocabulary = PairVocabulary(
+        language, segmenter, flags, corpus.count_words(text, segmenter), inherited, blocked
+    )
     if text:
         _LOG.info("estimating a language model from the text")
         sentences = corpus.ModelText(language, segmenter, vocabulary.without_pairs).sentences(text)
@@ -120,7 +136,9 @@ def _materials(
     if inputs.pronunciations:
         _add_pronunciations(folder, inputs.pronunciations, vocabulary, base)
 
-    materials = Materials(folder, manifest, grammar, segmenter, 0.15 if base else 0.4, vocabulary.write, suffix)
+    materials = Materials(
+        folder, manifest, grammar, segmenter, 0.15 if base else 0.4, vocabulary.write, suffix
+    )
     if base:
         remembered = Table(base.file("replacements.fst")).completions("")
         materials.inherited_counts = Counter({key.partition("\t")[::2]: n for key, n in remembered})
@@ -145,15 +163,25 @@ def _write_language(folder: Path, grammar: Path, pairs: list[Pair], listed: list
     texts = [word_key(text) for pair in pairs for text in (pair.raw, pair.gold)]
     seen = Counter(char for text in (*texts, *map(word_key, listed)) for char in text)
     in_words = (char for char, _ in seen.most_common() if unicodedata.category(char)[0] in "LM")
-    letters = "".join(sorted([char for char in in_words if "VARIATION" not in unicodedata.name(char, "")][:_MOST_LETTERS]))
+    letters = "".join(
+        sorted(
+            [char for char in in_words if "VARIATION" not in unicodedata.name(char, "")][
+                :_MOST_LETTERS
+            ]
+        )
+    )
     if not letters:
         raise FstnormError("the pairs have no letters, so there is nothing to learn")
     alone = {word for text in texts[1::2] for word in text.split() if len(word) == 1}
     settings = {"letters": letters, "one_letter_words": "".join(c for c in letters if c in alone)}
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()]
+    lines = [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
+    ]
     (folder / "language.toml").write_text("".join(lines), encoding="utf-8")
     bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in letters}
-    rows = [f"{base}\t{letter}\t{_ACCENT_COST}\n" for letter, base in bare.items() if base in letters]
+    rows = [
+        f"{base}\t{letter}\t{_ACCENT_COST}\n" for letter, base in bare.items() if base in letters
+    ]
     (grammar / "diacritic.tsv").write_text("".join(rows), encoding="utf-8")
 
 
@@ -168,9 +196,16 @@ def _add_pronunciations(
         entries = Table(base.file("pronunciations.fst")).completions("")
         inherited = [key.partition("\t")[::2] for key, _ in entries]
     else:
-        counts = Counter(p for each in dictionaries for known in each.values() for k in known for p in k)
+        counts = Counter(
+            p for each in dictionaries for known in each.values() for k in known for p in k
+        )
         inventory = panphon_inventory(phone for phone, _ in counts.most_common(255))
-    if not any(set(k) <= inventory["features"].keys() for d in dictionaries for known in d.values() for k in known):
+    if not any(
+        set(k) <= inventory["features"].keys()
+        for d in dictionaries
+        for known in d.values()
+        for k in known
+    ):
         raise FstnormError(f"{paths[0]}: expected word TAB IPA phones with spaces between them")
     vocabulary.list_words(word for each in dictionaries for word in each)
     write_sounds(folder, inventory, dictionaries, inherited, vocabulary.writable_words())

@@ -9,6 +9,7 @@ import wordfreq
 
 from fstnorm import _identify
 from fstnorm._core import Table
+from fstnorm._grammar.rewrites import TABLE_KINDS, read_rewrites
 from fstnorm._identify import ABSENT, UNITS_PER_NAT, trigrams_of, words_of
 from fstnorm._pack import Pack, built_in_languages
 
@@ -62,8 +63,6 @@ def _costs(shares: dict[str, float]) -> dict[str, float]:
 
 
 def main() -> None:
-    from fstnorm._grammar.rewrites import TABLE_KINDS, read_rewrites
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grammars", type=Path, help="the folder of the built-in grammars")
     grammars = parser.parse_args().grammars

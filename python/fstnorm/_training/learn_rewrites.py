@@ -39,7 +39,10 @@ def learn_rewrites(counts: Mapping[tuple[str, str], int]) -> list[Rewrite]:
     for (_, gold), weight in weights.items():
         padded = f"^{gold}$"
         for start, length in product(range(len(padded)), range(_LONGEST_SIDE + 1)):
-            if start + length <= len(padded) and (side := padded[start : start + length]) in chances:
+            if (
+                start + length <= len(padded)
+                and (side := padded[start : start + length]) in chances
+            ):
                 chances[side] += weight
 
     rewrites = []
@@ -66,7 +69,9 @@ def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], str]]:
     if typed == gold or Levenshtein.normalized_distance(typed, gold) > 0.7:
         return
     a, b = f"^{typed}$", f"^{gold}$"
-    blocks = [list(group) for _, group in groupby(Levenshtein.opcodes(a, b), lambda op: op.tag == "equal")]
+    blocks = [
+        list(group) for _, group in groupby(Levenshtein.opcodes(a, b), lambda op: op.tag == "equal")
+    ]
     for before, changed, after in zip(blocks[::2], blocks[1::2], blocks[2::2], strict=False):
         i, j = changed[0].src_start, changed[-1].src_end
         k, m = changed[0].dest_start, changed[-1].dest_end

@@ -94,7 +94,8 @@ def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) 
     indexed = {
         word
         for word in lexicon_of(vocabulary, set(read_lines(folder / "blocked.txt")))
-        if max(vocabulary[word].typed_frequency, vocabulary[word].standard_frequency) >= _RAREST_INDEXED_WORD
+        if max(vocabulary[word].typed_frequency, vocabulary[word].standard_frequency)
+        >= _RAREST_INDEXED_WORD
         or any(word in dictionary for dictionary in dictionaries)
     }
     unlisted = sorted(indexed.difference(*dictionaries))
@@ -105,7 +106,9 @@ def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) 
 def _vocabulary(recipe: Recipe, language: Language) -> tuple[Vocabulary, Segmenter]:
     _LOG.info("reading the word lists and counting the corpus")
     settings = recipe.settings["words"]
-    listed = (w for each in settings["lists"] for w in READERS[each["format"]](recipe.path(each["path"])))
+    listed = (
+        w for each in settings["lists"] for w in READERS[each["format"]](recipe.path(each["path"]))
+    )
     flags = flags_of([*listed, *language.elisions, *language.one_letter_words], language)
     informal = flags_of(plain_words(recipe.grammar_folder / "keep.txt"), language)
     segmenter = first_segmenter(language, flags | informal, recipe.work_folder)
@@ -125,7 +128,9 @@ def _vocabulary(recipe: Recipe, language: Language) -> tuple[Vocabulary, Segment
 
     typed = _frequent_words(recipe.language, _TYPED_WORDS, language)
     if "messages" in settings:
-        seen: Counter[str] = corpus.count_words(read_lines(recipe.path(settings["messages"])), segmenter).everywhere
+        seen: Counter[str] = corpus.count_words(
+            read_lines(recipe.path(settings["messages"])), segmenter
+        ).everywhere
         total = seen.total()
         for word, count in seen.items():
             if count > 1:
@@ -133,7 +138,9 @@ def _vocabulary(recipe: Recipe, language: Language) -> tuple[Vocabulary, Segment
     foreign = _frequent_words(settings["borrows_from"], _FOREIGN_WORDS, language)
     vocabulary = vocabulary_of(flags, counts, typed, foreign)
     readings = lexique_readings(recipe.path(settings["readings"])) if "readings" in settings else {}
-    return with_classes({w: e for w, e in vocabulary.items() if e != Evidence()}, readings), segmenter
+    return with_classes(
+        {w: e for w, e in vocabulary.items() if e != Evidence()}, readings
+    ), segmenter
 
 
 def _frequent_words(code: str, count: int, language: Language) -> dict[str, float]:

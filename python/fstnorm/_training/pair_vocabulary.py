@@ -49,13 +49,17 @@ class PairVocabulary:
         """Returns the name of the new model of spelling, unless one is inherited."""
         golds = (" ".join(filter(None, sample.aligned.golds)) for sample in samples)
         raws = (sample.aligned.raw for sample in samples)
-        vocabulary = self._vocabulary(*(count_words(each, self.segmenter) for each in (golds, raws)))
+        vocabulary = self._vocabulary(
+            *(count_words(each, self.segmenter) for each in (golds, raws))
+        )
         write_vocabulary(folder, vocabulary, self.blocked)
         if self.inherited:
             return None
         standard = [word for word, known in vocabulary.items() if known.is_standard]
         standard.sort(key=lambda word: -vocabulary[word].standard_frequency)
-        return estimate(map(spaced_letters, standard[:_WORDS_FOR_SPELLING]), folder / "spelling", 5, None)
+        return estimate(
+            map(spaced_letters, standard[:_WORDS_FOR_SPELLING]), folder / "spelling", 5, None
+        )
 
     def _vocabulary(self, gold: WordCounts, raw: WordCounts) -> Vocabulary:
         text = self.text_counts
@@ -65,7 +69,10 @@ class PairVocabulary:
             text.capitalized_there + gold.capitalized_there,
         )
         # A text's one-off words include its slips, which a word list would not have.
-        trusted = [*gold.everywhere, *(word for word, count in text.everywhere.items() if count > 1)]
+        trusted = [
+            *gold.everywhere,
+            *(word for word, count in text.everywhere.items() if count > 1),
+        ]
         flags = dict(self.listed)
         for word in flags_of(trusted, self.language):
             if not (word in self.inherited and self.inherited[word].flags):

@@ -21,7 +21,9 @@ def unlisted_names(vocabulary: Vocabulary) -> list[str]:
         word
         for word, known in vocabulary.items()
         if word.isalpha() and len(word) > 2 and not known.is_standard
-        if known.capitalized > 9 or known.foreign_frequency > max(known.typed_frequency, 29) or known.flags == NAME and known.typed_frequency
+        if known.capitalized > 9
+        or known.foreign_frequency > max(known.typed_frequency, 29)
+        or (known.flags == NAME and known.typed_frequency)
     ]
 
 
@@ -43,12 +45,18 @@ def clean_samples(
         has_capitals = line != line.lower()
         if [token.start for token in segmenter.segment(raw)] == [token.start for token in tokens]:
             aligned = Aligned(raw, [piece.text for _, piece in tokens])
-            yield Sample(aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean")
+            yield Sample(
+                aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean"
+            )
 
 
 def _renamed(line: str, tokens: list[Token], names: list[str], rng: random.Random) -> str:
     for before, token in reversed(list(pairwise(tokens))):
-        if token.piece.shape == Shape.CAPITALIZED and before.piece.is_word and before.end < token.start:
+        if (
+            token.piece.shape == Shape.CAPITALIZED
+            and before.piece.is_word
+            and before.end < token.start
+        ):
             name = " ".join(rng.choices(names, k=rng.choice((1, 1, 2)))).title()
             line = line[: token.start] + name + line[token.end :]
     return line

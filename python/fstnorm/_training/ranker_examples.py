@@ -53,7 +53,10 @@ def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
             rate = 1.0
             if number == 0:
                 times_kept[key, sample.source] += 1
-                rate = max(_LEAST_SAMPLING_RATE, min(1, _ENOUGH_TIMES_KEPT / times_kept[key, sample.source]))
+                rate = max(
+                    _LEAST_SAMPLING_RATE,
+                    min(1, _ENOUGH_TIMES_KEPT / times_kept[key, sample.source]),
+                )
                 if rng.random() > rate:
                     continue
             before = golds[max(0, position - _CONTEXT_TOKENS) : position]

@@ -68,13 +68,15 @@ class Corrupter:
     def _rates(self, word: str) -> dict[str, float]:
         """How often each misspelling is typed, for each time that the word is typed right."""
         own_frequency = Evidence.of(self._evidence, word).typed_frequency
-        rates = {}
+        rates: dict[str, float] = {}
         for typed, cost in self._rewritten(word):
             known = Evidence.of(self._evidence, typed)
             rate = _UNSEEN_RATE * math.exp(-cost)
             # A spelling that is also a word, a name or a loan is frequent for other reasons.
             if known.typed_frequency and not (known.flags or known.foreign_frequency > 30):
-                rate += 10 ** ((known.typed_frequency - own_frequency) / 10) * min(1, math.exp(2 - cost))
+                rate += 10 ** ((known.typed_frequency - own_frequency) / 10) * min(
+                    1, math.exp(2 - cost)
+                )
             rates[typed] = min(_HIGHEST_RATE, max(rate, rates.get(typed, 0)))
         if self._phonetics:
             for typed in self._phonetics.sounds_like(self._phonetics.pronounce([word])[0], 0):

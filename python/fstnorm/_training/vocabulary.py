@@ -59,7 +59,9 @@ def lexicon_of(vocabulary: Vocabulary, blocked: Collection[str]) -> dict[str, in
     lexicon = {}
     for word, evidence in vocabulary.items():
         known_name = evidence.flags & NAME and evidence.typed_frequency >= _RAREST_WRITTEN_NAME
-        if (evidence.flags & (COMMON | INFORMAL) or (known_name and len(word) > 2)) and word not in blocked:
+        if (
+            evidence.flags & (COMMON | INFORMAL) or (known_name and len(word) > 2)
+        ) and word not in blocked:
             frequencies = (evidence.typed_frequency, evidence.standard_frequency)
             share = sum(10 ** (tenths / 10 - 9) for tenths in frequencies) / 2
             lexicon[word] = max(0, round(-LEXICON_UNITS_PER_NAT * math.log(share)))
@@ -69,7 +71,9 @@ def lexicon_of(vocabulary: Vocabulary, blocked: Collection[str]) -> dict[str, in
 def write_vocabulary(folder: Path, vocabulary: Vocabulary, blocked: Collection[str]) -> None:
     Table.write(folder / "evidence.fst", {word: known.pack() for word, known in vocabulary.items()})
     Table.write(folder / "lexicon.fst", lexicon_of(vocabulary, blocked))
-    (folder / "blocked.txt").write_text("".join(f"{w}\n" for w in sorted(blocked)), encoding="utf-8")
+    (folder / "blocked.txt").write_text(
+        "".join(f"{w}\n" for w in sorted(blocked)), encoding="utf-8"
+    )
 
 
 def read_vocabulary(evidence: Table) -> Vocabulary:

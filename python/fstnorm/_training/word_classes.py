@@ -26,13 +26,17 @@ def lexique_readings(path: Path) -> dict[str, str]:
         # Lexique lists the slips of its subtitles too, such as `mangé` for an infinitive.
         for main_form in ("par:pas", "inf"):
             if main_form in forms and (main_form == "inf") == (row["ortho"] == row["lemme"]):
-                forms = [main_form] if row["ortho"][-1] in "éer" and len(row["ortho"]) > 4 else forms
+                forms = (
+                    [main_form] if row["ortho"][-1] in "éer" and len(row["ortho"]) > 4 else forms
+                )
         reading = "/".join([row["cgram"], row["genre"], row["nombre"], *forms])
         frequency = sum(float(row[name].replace(",", ".")) for name in ("freqfilms2", "freqlivres"))
         frequencies[row["ortho"]][reading] = frequency + 0.01
     return {
         word: " ".join(
-            sorted(r for r, f in readings.items() if f >= _LEAST_READING_SHARE * sum(readings.values()))
+            sorted(
+                r for r, f in readings.items() if f >= _LEAST_READING_SHARE * sum(readings.values())
+            )
         )
         for word, readings in frequencies.items()
     }

@@ -17,7 +17,9 @@ def plain_words(path: Path) -> Iterator[str]:
 
 
 def _lexique(path: Path) -> Iterator[str]:
-    return (row["ortho"] for row in lexique_rows(path) if len(row["ortho"]) >= _SHORTEST_FROM_LEXIQUE)
+    return (
+        row["ortho"] for row in lexique_rows(path) if len(row["ortho"]) >= _SHORTEST_FROM_LEXIQUE
+    )
 
 
 def _hunspell(path: Path) -> Iterator[str]:
@@ -42,8 +44,8 @@ def _hunspell(path: Path) -> Iterator[str]:
         if special["NEEDAFFIX"] not in flags:
             yield stem
         for flag in flags:
-            for strip, add, condition in suffixes[flag]:
-                if stem.endswith(strip) and condition.search(stem):
+            for strip, add, ending in suffixes[flag]:
+                if stem.endswith(strip) and ending.search(stem):
                     yield stem.removesuffix(strip) + add
 
 

@@ -15,7 +15,9 @@ from fstnorm._training.g2p.network import Network
 _SMALLEST_HALVED_TENSOR = 1000
 
 
-def export(network: Network, training_set: TrainingSet, phones: Collection[str], path: Path) -> None:
+def export(
+    network: Network, training_set: TrainingSet, phones: Collection[str], path: Path
+) -> None:
     """The model never writes a phone that is not among `phones`."""
     learned = training_set.phones()
     with torch.no_grad():
@@ -35,7 +37,14 @@ def export(network: Network, training_set: TrainingSet, phones: Collection[str],
     _store_weights_in_half_precision(model.graph)
     # The exporter notes source paths and stack traces on every part.
     graph = model.graph
-    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+    for part in (
+        graph,
+        *graph.node,
+        *graph.input,
+        *graph.output,
+        *graph.value_info,
+        *graph.initializer,
+    ):
         del part.metadata_props[:]
     about = {"letters": training_set.letters, "phones": learned, "max_letters": MAX_LETTERS}
     helper.set_model_props(model, {"fstnorm": json.dumps(about)})

@@ -59,7 +59,9 @@ class Network(nn.Module):
         margin = _WINDOW_LETTERS // 2
         padded = self.letters(functional.pad(letters, (margin, margin)))
         windows = torch.cat([padded[:, i : i + length] for i in range(_WINDOW_LETTERS)], -1)
-        habits = self.conventions.weight[:1] if conventions is None else self.conventions(conventions)
+        habits = (
+            self.conventions.weight[:1] if conventions is None else self.conventions(conventions)
+        )
         states = self.window(functional.dropout(windows, 0.05, self.training)) + habits[:, None]
         positions = torch.arange(length)
         offsets = positions[None] - positions[:, None] + MAX_LETTERS

@@ -41,7 +41,9 @@ def _optimizers(network: Network) -> list[torch.optim.Optimizer]:
     ]
 
 
-def _loss(network: Network, batch: list[Example], letters: str, phones: dict[str, int]) -> torch.Tensor:
+def _loss(
+    network: Network, batch: list[Example], letters: str, phones: dict[str, int]
+) -> torch.Tensor:
     words = torch.tensor([[letters.index(c) + 1 for c in word] for _, word, _ in batch])
     with torch.autocast("cpu", torch.bfloat16):
         scores = network(words, torch.tensor([convention for convention, _, _ in batch]))
@@ -78,7 +80,7 @@ def train(recipe: Recipe, training_set: TrainingSet) -> Network:
         for step, batch in enumerate(batches):
             progress = (epoch + step / len(batches)) / settings["epochs"]
             loss = _loss(network, batch, training_set.letters, phones)
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
             for optimizer in optimizers:
                 optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(50 * progress, 1 - progress)
@@ -89,4 +91,5 @@ def train(recipe: Recipe, training_set: TrainingSet) -> Network:
         partial = checkpoint.with_suffix(".partial")
         torch.save((epoch + 1, [part.state_dict() for part in parts]), partial)
         partial.replace(checkpoint)
-    return network.eval()
+    network.eval()
+    return network
