@@ -10,7 +10,8 @@ from torch.nn import functional
 
 from fstnorm._training.g2p.examples import MAX_LETTERS, PHONES_PER_LETTER
 
-_WIDTH = 192
+_WIDTH = 160
+_FEED_WIDTH = 384
 _HEADS = 4
 _LAYERS = 4
 _WINDOW_LETTERS = 5
@@ -24,8 +25,8 @@ class _Layer(nn.Module):
         self.query_key_value = nn.Linear(_WIDTH, 3 * _WIDTH, bias=False)
         self.attention_out = nn.Linear(_WIDTH, _WIDTH, bias=False)
         self.feed_norm = nn.LayerNorm(_WIDTH)
-        self.feed_in = nn.Linear(_WIDTH, 512)
-        self.feed_out = nn.Linear(512, _WIDTH, bias=False)
+        self.feed_in = nn.Linear(_WIDTH, _FEED_WIDTH)
+        self.feed_out = nn.Linear(_FEED_WIDTH, _WIDTH, bias=False)
         # Each head starts with its own preference for near letters, and learns from there.
         distance = torch.arange(-MAX_LETTERS, MAX_LETTERS + 1).abs()
         self.offset_bias = nn.Parameter(-distance * 0.5 ** torch.arange(_HEADS)[:, None])

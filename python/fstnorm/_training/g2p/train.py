@@ -9,6 +9,7 @@ import torch
 from torch.nn import functional
 
 from fstnorm._training.g2p.examples import Example, TrainingSet
+from fstnorm._training.g2p.muon import Muon
 from fstnorm._training.g2p.network import Network
 from fstnorm._training.recipe import Recipe
 
@@ -35,20 +36,16 @@ def _optimizers(network: Network) -> list[torch.optim.Optimizer]:
     """Muon for the layers' matrices, which converge under it in far fewer steps; else AdamW."""
     matrices = [m.weight for m in network.layers.modules() if isinstance(m, torch.nn.Linear)]
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
-    return [
-        torch.optim.Muon(matrices, weight_decay=0.15, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, weight_decay=0.01),
-    ]
+    return [Muon(matrices, weight_decay=0.15), torch.optim.AdamW(others, weight_decay=0.01)]
 
 
 def _loss(
     network: Network, batch: list[Example], letters: str, phones: dict[str, int]
 ) -> torch.Tensor:
     words = torch.tensor([[letters.index(c) + 1 for c in word] for _, word, _ in batch])
-    with torch.autocast("cpu", torch.bfloat16):
-        scores = network(words, torch.tensor([convention for convention, _, _ in batch]))
+    scores = network(words, torch.tensor([convention for convention, _, _ in batch]))
     total = functional.ctc_loss(
-        scores.float().log_softmax(-1).transpose(0, 1),
+        scores.log_softmax(-1).transpose(0, 1),
         torch.tensor([phones[phone] for _, _, known in batch for phone in known]),
         torch.full((len(batch),), scores.shape[1]),
         torch.tensor([len(known) for _, _, known in batch]),
