@@ -21,7 +21,8 @@ def test_python_examples(page):
 
 
 @pytest.mark.parametrize(
-    ("typed", "arguments", "shown"), [found for page in PAGES for found in PIPED.findall(text_of(page))]
+    ("typed", "arguments", "shown"),
+    [found for page in PAGES for found in PIPED.findall(text_of(page))],
 )
 def test_command_examples(command, typed, arguments, shown):
     assert command(*shlex.split(arguments), stdin=typed.encode()).stdout.decode() == shown

@@ -29,18 +29,21 @@ def test_whole_lines_are_aligned_word_by_word(raw, gold, expected):
     assert align(Pair(raw, (Correction(0, len(raw), gold),)), segmenter).golds[:-1] == expected
 
 
-def test_a_rewrite_costs_less_in_the_context_where_it_was_seen():
+def test_a_rewrite_is_learned_only_as_widely_as_it_was_seen():
     counts = {
         ("moete", "moeten"): 1,
         ("zitte", "zitten"): 1,
+        ("werke", "werken"): 1,
         ("lopen", "lopen"): 1,
         ("zaan", "zaan"): 1,
         ("kga", "ik ga"): 1,
     }
     learned = {(r.typed, r.standard): r for r in learn_rewrites(counts)}
-    assert learned["e$", "en"].cost == pytest.approx(math.log((3 + 3) / 2))
-    assert learned["e$", "en"].cost < learned["$", "n"].cost
+    assert learned["te$", "ten"].cost == pytest.approx(math.log((2 + 3) / 2))
+    # `werke` alone speaks for it, since the rule above explains the other two.
+    assert learned["e$", "en"].cost == pytest.approx(math.log((4 + 3) / 1))
     assert learned["e$", "en"].kind == "dropped"
+    assert ("$", "n") not in learned
     # Seen in one word only, so it is remembered for that word and not made a rule.
     assert ("^k", "ik ") not in learned
     assert learned["^kga$", "ik ga"].kind == "clitic"

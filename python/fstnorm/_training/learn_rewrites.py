@@ -1,14 +1,15 @@
 """Learns weighted character rewrites in context from aligned words.
 
-From `moete → moeten` and `zitte → zitten` come `$ → n`, `e$ → en` and `te$ → ten`. Each costs
-the negative log of how often its standard side, in the gold, had been typed that way.
+From `moete → moeten` and `zitte → zitten` comes `te$ → ten`, and with `lope → lopen`, `e$ → en`.
+Each costs the negative log of how often its standard side, in the gold, had been typed that way.
 """
 
 import math
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import groupby, product
+from itertools import chain, groupby, product
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -23,35 +24,65 @@ _DOUBT = 3.0
 _WHOLE_WORD_COST = 1.5
 
 
+class _Sighting(NamedTuple):
+    """A rule in one word, with the letter on each side if a wider rule takes that letter in."""
+
+    kind: str
+    before: str | None
+    after: str | None
+
+
 def learn_rewrites(counts: Mapping[tuple[str, str], int]) -> list[Rewrite]:
     """`counts` says how often each typed word had each gold form, itself included."""
     # Logarithms keep a few frequent words from deciding what holds for all.
     weights = {pair: 1 + math.log(count) for pair, count in counts.items() if " " not in pair[0]}
-    seen: dict[tuple[str, str], float] = {}
-    words: Counter[tuple[str, str]] = Counter()
-    kinds = {}
+    sightings: dict[tuple[str, str], list[tuple[_Sighting, float]]] = defaultdict(list)
     for (typed, gold), weight in weights.items():
-        for rule, kind in dict(_rules(typed, gold)).items():
-            seen[rule] = seen.get(rule, 0) + weight
-            words[rule] += 1
-            kinds[rule] = kind
-    chances = dict.fromkeys((s for (_, s), count in words.items() if count >= _LEAST_WORDS), 0.0)
+        for rule, sighting in dict(_rules(typed, gold)).items():
+            sightings[rule].append((sighting, weight))
+    support = {
+        rule: _support(seen) for rule, seen in sightings.items() if len(seen) >= _LEAST_WORDS
+    }
+    chances = _chances({standard for _, standard in support}, weights)
+
+    rewrites = []
+    for (typed, standard), weight in sorted(support.items()):
+        if weight:
+            cost = max(0.3, math.log((chances[standard] + _DOUBT) / weight))
+            if cost <= _HIGHEST_COST:
+                kind = sightings[typed, standard][0][0].kind
+                rewrites.append(Rewrite(typed, standard.strip("^$"), cost, kind))
+    return rewrites + list(_whole_words(counts))
+
+
+def _support(seen: list[tuple[_Sighting, float]]) -> float:
+    """The evidence that no one wider rule explains. `goin` and `doin` speak for `in$ → ing`, and
+    say nothing for `$ → g`."""
+    by_neighbour: dict[tuple[int, str], list[float]] = defaultdict(list)
+    for (_, *neighbours), weight in seen:
+        for side, letter in enumerate(neighbours):
+            if letter:
+                by_neighbour[side, letter].append(weight)
+    shared = (sum(each) for each in by_neighbour.values() if len(each) >= _LEAST_WORDS)
+    return round(sum(weight for _, weight in seen) - max(shared, default=0), 6)
+
+
+def _chances(sides: set[str], weights: Mapping[tuple[str, str], float]) -> dict[str, float]:
+    """How often each standard side occurs in the gold, however it was typed."""
+    # Words that were rightly typed apart are counted apart, so a side that spans two of them is
+    # estimated from its parts.
+    parts = {side: side.replace(" ", "$ ^").replace("'", "'$ ^").split(" ") for side in sides}
+    seen = dict.fromkeys(chain(sides, *parts.values(), "^"), 0.0)
     for (_, gold), weight in weights.items():
         padded = f"^{gold}$"
         for start, length in product(range(len(padded)), range(_LONGEST_SIDE + 1)):
-            if (
-                start + length <= len(padded)
-                and (side := padded[start : start + length]) in chances
-            ):
-                chances[side] += weight
-
-    rewrites = []
-    for (typed, standard), weight in sorted(seen.items()):
-        if words[typed, standard] >= _LEAST_WORDS:
-            cost = max(0.3, math.log((chances[standard] + _DOUBT) / weight))
-            if cost <= _HIGHEST_COST:
-                rewrites.append(Rewrite(typed, standard.strip("^$"), cost, kinds[typed, standard]))
-    return rewrites + list(_whole_words(counts))
+            if start + length <= len(padded) and (side := padded[start : start + length]) in seen:
+                seen[side] += weight
+    words = seen["^"]
+    return {
+        side: max(seen[side], words * math.prod(seen[part] / words for part in parts[side]))
+        for side in sides
+    }
 
 
 def _whole_words(counts: Mapping[tuple[str, str], int]) -> Iterator[Rewrite]:
@@ -65,7 +96,7 @@ def _whole_words(counts: Mapping[tuple[str, str], int]) -> Iterator[Rewrite]:
             yield Rewrite(f"^{typed}$", gold, cost, _kind(typed, gold))
 
 
-def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], str]]:
+def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], _Sighting]]:
     if typed == gold or Levenshtein.normalized_distance(typed, gold) > 0.7:
         return
     a, b = f"^{typed}$", f"^{gold}$"
@@ -75,11 +106,20 @@ def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], str]]:
     for before, changed, after in zip(blocks[::2], blocks[1::2], blocks[2::2], strict=False):
         i, j = changed[0].src_start, changed[-1].src_end
         k, m = changed[0].dest_start, changed[-1].dest_end
-        for left, right in _CONTEXTS:
-            if left <= i - before[0].src_start and right <= after[-1].src_end - j:
-                rule = a[i - left : j + right], b[k - left : m + right]
-                if max(map(len, rule)) <= _LONGEST_SIDE and rule[0] != "^$":
-                    yield rule, _kind(a[i:j], b[k:m])
+        contexts = [
+            (left, right)
+            for left, right in _CONTEXTS
+            if left <= i - before[0].src_start and right <= after[-1].src_end - j
+            if max(j - i, m - k) + left + right <= _LONGEST_SIDE
+        ]
+        for left, right in contexts:
+            if (letters := a[i - left : j + right]) != "^$":
+                sighting = _Sighting(
+                    _kind(a[i:j], b[k:m]),
+                    a[i - left - 1] if (left + 1, right) in contexts else None,
+                    a[j + right] if (left, right + 1) in contexts else None,
+                )
+                yield (letters, b[k - left : m + right]), sighting
 
 
 def _kind(typed: str, standard: str) -> str:
