@@ -47,11 +47,14 @@ def test_explain_marks_the_best_path(command):
 
 
 def test_sounds_like_widens_with_the_threshold(command):
-    exact = command("sounds-like", "koi", "-l", "fr").stdout.decode().splitlines()
+    exact = command("sounds-like", "kado", "-l", "fr").stdout.decode().splitlines()
     near = (
-        command("sounds-like", "koi", "-l", "fr", "--threshold", "0.5").stdout.decode().splitlines()
+        command("sounds-like", "kado", "-l", "fr", "--threshold", "0.5")
+        .stdout.decode()
+        .splitlines()
     )
-    assert exact[1] == "quoi\t/kwa/\t0"
+    assert exact[1] == "cadeau\t/kado/\t0"
+    assert "gâteau\t/ɡato/\t0.5" in near
     assert set(exact) < set(near)
 
 

@@ -68,7 +68,7 @@ def test_the_command_sorts_errors_by_cause(command, tmp_path, saved):
 
 def test_the_command_gives_err_for_norm_files(command, tmp_path):
     (tmp_path / "gold.norm").write_text(
-        "aujourd\taujourd'hui\nhui\nxqzt\tbonjour\n\nbcp\tbeaucoup\n"
+        "aujourd\taujourd'hui\nhui\nmerci\tbonjour\n\nbcp\tbeaucoup\n"
     )
     assert json.loads(command("evaluate", "gold.norm", "-l", "fr").stdout)["err"] == 75
 

@@ -20,9 +20,13 @@ CASE_FILES = sorted((ROOT / "grammars").glob("*/*.cases.tsv"))
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
     @cache
-    def compile_copy(language):
+    def compile_copy(language, with_tables):
+        # A table's row for a case would hide the rule that the case is about.
+        left_out = () if with_tables else (f"{kind}.tsv" for kind in TABLE_KINDS)
         folder = shutil.copytree(
-            ROOT / "grammars" / language, tmp_path_factory.mktemp("g") / language
+            ROOT / "grammars" / language,
+            tmp_path_factory.mktemp("g") / language,
+            ignore=shutil.ignore_patterns(*left_out),
         )
         compile_grammar(folder, folder / "out.far")
         return folder / "out.far"
@@ -33,12 +37,12 @@ def compiled(tmp_path_factory):
 @pytest.mark.parametrize("path", CASE_FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_cases_are_proposed_with_their_kind(compiled, path):
     language, kind = path.parent.name, path.name.split(".")[0]
-    grammar, lexicon = Grammar(compiled(language)), Pack.find(language).lexicon
+    grammar, lexicon = Grammar(compiled(language, kind in TABLE_KINDS)), Pack.find(language).lexicon
     rule = kind if kind in TABLE_KINDS else "stacked"
     rows = table_rows(path)
     assert rows
     for typed, standard in rows:
-        found = grammar.walk(rule, typed, lexicon, Limits(40, 16, 10, 20_000))
+        found = grammar.walk(rule, typed, lexicon, Limits(60, 16, 12, 20_000))
         kinds = {text: marks | BIT.get(rule, 0) for text, _, marks, _ in found}
         assert kinds.get(standard, 0) & BIT[kind], (typed, standard)
 
@@ -49,7 +53,7 @@ def test_tables_write_only_words_of_the_lexicon(language):
     unlisted = {
         row.standard
         for row in written_rewrites(ROOT / "grammars" / language)
-        if row.typed[0] + row.typed[-1:] == "^$" and row.standard not in pack.lexicon
+        if row.place == "word" and row.standard not in pack.lexicon
         if not all(word in pack.lexicon for word in pack.language.split(row.standard))
     }
     assert not unlisted

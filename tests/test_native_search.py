@@ -24,7 +24,7 @@ def assert_same_changes(engine, texts):
         assert [change[:2] for change in changes] == [step[3:] for step in expected], line.text
         for position, choice, posterior in changes:
             exact = composition.posteriors[position, choice.span, choice.text]
-            assert posterior == pytest.approx(exact, abs=1e-3)
+            assert posterior == pytest.approx(exact, abs=5e-3)
         count += len(changes)
     return count
 

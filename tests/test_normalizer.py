@@ -156,7 +156,7 @@ def test_min_confidence_keeps_exactly_the_surer_edits():
 
 def test_the_phonetic_engine_knows_only_sounds_and_accents():
     baseline = normalizer("fr", engine="phonetic")
-    assert baseline.normalize("pourkoi tu es tro fatigue bcp") == "pourquoi tu es trop fatigué bcp"
+    assert baseline.normalize("pourkoi tu es tro fatigue dsl") == "pourquoi tu es trop fatigué dsl"
     assert all(arc.edit_cost == 0 for arc in baseline.lattice("sa va tro bien").arcs)
     wider = normalizer("fr", engine="phonetic", threshold=0.5)
     assert len(wider.lattice("tro").arcs) > len(baseline.lattice("tro").arcs)

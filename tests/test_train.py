@@ -56,7 +56,8 @@ def test_the_same_seed_gives_the_same_pack_from_either_format(folder, command, t
 
 
 def test_words_text_and_pronunciations_are_used(folder, tmp_path):
-    (tmp_path / "words").write_text("# standard words\nbikabiken\ntolo\nthollo\n")
+    verbs = "".join(f"{gold[1]}\n" for _, gold in invented_pairs())
+    (tmp_path / "words").write_text(f"# standard words\n{verbs}bikabiken\ntolo\nthollo\n")
     (tmp_path / "text").write_text("tuu sumasumen palas .\n" * 5)
     (tmp_path / "sounds").write_text("tolo\tt o l o\nthollo\tt o l o\n")
     inputs = Inputs(

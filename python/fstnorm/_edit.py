@@ -1,7 +1,7 @@
 """Stage 5: edits, and the one way in which output is made from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +26,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         parts += (text[copied : edit.start], edit.replacement)
         copied = edit.end
     return "".join(parts) + text[copied:]
+
+
+def shifted(edit: Edit, offset: int) -> Edit:
+    return replace(edit, start=edit.start + offset, end=edit.end + offset) if offset else edit

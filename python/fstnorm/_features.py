@@ -108,6 +108,7 @@ def with_settings(described: list[Described], settings: list[Setting]) -> Rows:
     sizes = [len(each.texts) for each in described]
     rows = np.empty((sum(sizes), len(COLUMNS)), np.float32)
     width = len(Setting._fields)
-    np.concatenate([each.rows for each in described], out=rows[:, :-width])
-    rows[:, -width:] = np.repeat(np.array(settings, np.float32), sizes, axis=0)
+    if described:
+        np.concatenate([each.rows for each in described], out=rows[:, :-width])
+        rows[:, -width:] = np.repeat(np.array(settings, np.float32), sizes, axis=0)
     return rows

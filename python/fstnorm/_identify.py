@@ -32,7 +32,7 @@ _UNSEEN_TRIGRAM_NATS = 7.0
 # Messages borrow words, so no one word may count for more than this against a language.
 _MOST_NATS_FOR_A_WORD = 7.0
 _NAME_WEIGHT = 0.5
-_NO_PACK_NATS = 1.5
+_NO_PACK_NATS = 3.0
 _MOST_CHARS = 2000
 
 

@@ -30,6 +30,7 @@ class Language:
     elide_before: str = ""
     clipped: tuple[str, ...] = ()
     detached_endings: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
     laughter: str = "(?!)"
     units: tuple[str, ...] = ()
     dotted: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ from fstnorm._segment.tokens import NUMBER, OTHER, STOP
 # KenLM's own entry for a word that it has not seen.
 UNKNOWN = "<unk>"
 _NATS_PER_LOG10 = math.log(10)
-_BAD_ELISION_NATS = 12.0
+_BAD_ELISION_NATS = 30.0
 _SYMBOLS = {NUMBER, OTHER, STOP, ",", "?"}
 
 # One KenLM state for each model, and then whether the last word was elided.
@@ -35,7 +35,8 @@ def model_word(word: str, evidence: Evidence) -> str:
     """Names and unknown words share one entry, which so has contexts worth learning."""
     if evidence.is_standard or word in _SYMBOLS or word == UNKNOWN:
         return word
-    return NUMBER if word.isdigit() else OTHER
+    # The models expect a plural after a number, which would be wrong after this one.
+    return NUMBER if word.isdigit() and word != "1" else OTHER
 
 
 def model_class(word: str, evidence: Evidence) -> str:

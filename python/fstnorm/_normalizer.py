@@ -4,12 +4,11 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from fstnorm._edit import Edit, apply_edits
+from fstnorm._edit import Edit, apply_edits, shifted
 from fstnorm._engine import Engine, Line
 from fstnorm._errors import FstnormError
 from fstnorm._identify import Identifier
@@ -18,7 +17,7 @@ from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
 
 _AUTO = "auto"
-_BATCH_LINES = 1000
+_BATCH_LINES = 4000
 
 
 class Normalizer:
@@ -97,12 +96,7 @@ class Normalizer:
             while batch := list(islice(waiting, _BATCH_LINES)):
                 found = engine.edits([line for _, _, line in batch])
                 for (number, offset, _), of_line in zip(batch, found, strict=True):
-                    edits[number] += (
-                        replace(edit, start=edit.start + offset, end=edit.end + offset)
-                        if offset
-                        else edit
-                        for edit in of_line
-                    )
+                    edits[number] += (shifted(edit, offset) for edit in of_line)
         return [sorted(each, key=lambda edit: edit.start) for each in edits]
 
     def _engine_for(self, line: str) -> Engine | None:

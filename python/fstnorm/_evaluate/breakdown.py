@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fstnorm._alignment import align
+from fstnorm._edit import apply_edits, shifted
 from fstnorm._evaluate.measures import percent
 from fstnorm._evaluate.words import compared_words
 from fstnorm._formats.pairs import Pair
@@ -43,8 +44,10 @@ def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
             continue
         span = aligned.span(position)
         typed = pair.raw[token.start : line.tokens[position + span - 1].end]
-        edit = edits.get(token.start)
-        written, confidence = (edit.replacement, edit.confidence) if edit else (typed, None)
+        # Two words that the gold joins by a hyphen are also right if each is mended by itself.
+        made = [edits[t.start] for t in line.tokens[position : position + span] if t.start in edits]
+        written = apply_edits(typed, [shifted(edit, -token.start) for edit in made])
+        confidence = min((edit.confidence for edit in made), default=None)
         # The added letter keeps an elided word's apostrophe in the comparison.
         wanted = compared_words(gold + " x")
         is_right = compared_words(written + " x") == wanted
@@ -53,7 +56,7 @@ def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
                 yield Verdict(BROKEN, typed, gold, written, confidence)
             continue
         proposed = [(choice.text, choice.kinds) for choice in line.columns[position]]
-        in_lattice = any(compared_words(text + " x") == wanted for text, _ in proposed)
+        in_lattice = is_right or any(compared_words(text + " x") == wanted for text, _ in proposed)
         if isinstance(engine.chooser, Weigher) and token.piece.editable:
             described = engine.chooser.described.fetch([token.piece.key])[token.piece.key]
             proposed += zip(described.texts, described.kinds, strict=True)

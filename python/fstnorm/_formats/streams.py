@@ -10,7 +10,7 @@ from fstnorm._lines import BYTE_ORDER_MARK, decode
 from fstnorm._normalizer import Normalizer
 
 MAX_LINE_BYTES = 16 << 20
-_READ_BYTES = 1 << 16
+_READ_BYTES = 1 << 18
 
 
 def line_batches(stream: BufferedIOBase, name: str) -> Iterator[list[str]]:

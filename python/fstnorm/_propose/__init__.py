@@ -74,6 +74,8 @@ class Proposer:
     def _may_write(self, key: str, text: str) -> bool:
         if key in self._language.elisions and not text.endswith("'"):
             return False
+        if text.isalpha():
+            return text not in self._blocked
         if text.replace("-", " ") == key.replace("-", " ") or text != " ".join(text.split()):
             return False
         return bool(text) and self._blocked.isdisjoint(self._language.split(text))

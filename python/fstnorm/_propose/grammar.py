@@ -15,6 +15,7 @@ from fstnorm._propose.source import OPEN, STACKED, TABLE, Proposal, Word
 # Rules with these names mark their own kinds. Any other rule is named after its one kind.
 STACKED_RULE = "stacked"
 OPEN_RULE = "open"
+_FROM_A_TABLE = BIT["abbreviation"] | BIT["dialect"]
 
 
 class Limits(NamedTuple):
@@ -29,7 +30,7 @@ class Limits(NamedTuple):
 
 _FOR_TABLES = Limits(rewrites=16, grammar_cost=100, beam=100, steps=500)
 _FOR_STANDARD_WORDS = Limits(rewrites=8, grammar_cost=6.9, beam=7.5, steps=40)
-_FOR_OTHER_WORDS = Limits(rewrites=16, grammar_cost=16, beam=9, steps=150)
+_FOR_OTHER_WORDS = Limits(rewrites=16, grammar_cost=16, beam=10.5, steps=150)
 _WITHOUT_LEXICON = Limits(rewrites=6, grammar_cost=5, beam=5, steps=60)
 
 
@@ -54,4 +55,10 @@ class GrammarSource:
                 column, limits = TABLE, _FOR_TABLES
             lexicon = None if column == OPEN else self._lexicon
             for text, cost, marks, _ in grammar.walk(name, word.key, lexicon, limits):
+                if column == STACKED and "-" in text and not marks & _FROM_A_TABLE:
+                    text = " ".join(map(self._listed_or_parted, text.split(" ")))
                 yield text, marks | BIT.get(name, 0), column, cost
+
+    def _listed_or_parted(self, chunk: str) -> str:
+        """The walk lets a hyphen join any two words, which only a table can vouch for."""
+        return chunk if chunk in self._lexicon else chunk.replace("-", " ")

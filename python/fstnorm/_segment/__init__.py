@@ -27,17 +27,19 @@ class Segmenter:
         self._pattern = piece_pattern(language)
         self._laughter = re.compile(language.laughter)
         self._own_characters = language.letters + "0123456789'-"
+        self._bound_keys = {*language.units, *language.detached_endings}
         self._chunks: Cache[str, tuple[Piece, ...]] = Cache(lambda chunk: tuple(self._cut(chunk)))
 
     def segment(self, line: str) -> list[Token]:
         tokens = []
         for chunk in CHUNK.finditer(line):
-            start, end = chunk.span()
-            if end - start > _MAX_CHUNK_CHARS:
-                tokens.append(Token(start, Piece(chunk.group(), OTHER)))
+            start, text = chunk.start(), chunk[0]
+            if len(text) > _MAX_CHUNK_CHARS:
+                tokens.append(Token(start, Piece(text, OTHER)))
                 continue
-            for piece in self._chunks[chunk.group()]:
-                tokens.append(Token(start, piece))
+            for piece in self._chunks[text]:
+                # Skips the Python-level constructor, which would take a third of this loop's time.
+                tokens.append(tuple.__new__(Token, (start, piece)))
                 start += len(piece.text)
         # An empty token closes the last sentence, so that the model sees where the line ends.
         tokens.append(Token(len(line), _LINE_END))
@@ -83,7 +85,8 @@ class Segmenter:
         key, shape = word_key(text), shape_of(text)
         if key.startswith(self._language.capital_digraphs) and text[2:].islower():
             shape = shape_of(text[0] + text[2:])
-        if len(key) > MAX_WORD_CHARS or key.strip(self._own_characters):
+        has_other_characters = key.strip(self._own_characters) and key not in self._language.signs
+        if len(key) > MAX_WORD_CHARS or has_other_characters:
             return Piece(text, OTHER)
         evidence = Evidence.of(self._evidence, key)
         laughter = bool(self._laughter.fullmatch(key))
@@ -105,12 +108,17 @@ class Segmenter:
         """The positions of units, of words that are cut off, and of text already tokenized."""
         language = self._language
         last = len(tokens) - 1
-        before = ""
         for position, (start, piece) in enumerate(tokens):
             key = piece.key
+            if key.isalpha() and key not in self._bound_keys:
+                continue
+            before = tokens[position - 1].piece.key
             is_unit = key in language.units and (before == NUMBER or before.isdigit())
             if is_unit or (key in language.detached_endings and position):
                 yield from (position - 1, position)
+            elif key in language.signs:
+                if not piece.text[0].isalpha() and _is_operator(tokens, position):
+                    yield position
             elif piece.text in _LOOSE_APOSTROPHES and 0 < position < last:
                 head, tail = tokens[position - 1].piece.key + "'", tokens[position + 1].piece.key
                 if head in language.elisions:
@@ -119,7 +127,20 @@ class Segmenter:
                     yield from (position - 1, position + 1)
             elif key[-1:] == "'" and not line[(end := start + len(piece.text)) : end + 1].isalpha():
                 yield position
-            before = key
+        if "…" not in line and "..." not in line:
+            return
         cut_off = _CUT_OFF.search(line, max(0, len(line) - _MAX_CHUNK_CHARS))
         if cut_off and (cut_off.group(1) == "…" or len(line) >= _CUT_OFF_LINE_CHARS):
             yield from (i for i, token in enumerate(tokens) if token.end == cut_off.start())
+
+
+def _is_operator(tokens: list[Token], position: int) -> bool:
+    """Whether a sign has a number, a name, a lone letter or a placeholder on either side."""
+    neighbours = (tokens[position - 1].piece, tokens[position + 1].piece)
+    return any(
+        piece.key in (NUMBER, OTHER)
+        or piece.key.isdigit()
+        or (piece.is_word and len(piece.key) == 1 and not piece.standard)
+        or (piece.shape != Shape.LOWER and piece is not tokens[0].piece)
+        for piece in neighbours
+    )

@@ -27,7 +27,7 @@ _SILENT = [
     _TAG,
     r"&(?:[A-Za-z]{2,8}|#\w{2,7});",
     rf"{_NOT_IN_WORD}RT{_WORD_END}",
-    r"\[/?[A-Za-z]{1,8}\](?<=\[/.*|\[(?:[biu]|[A-Z]{3,})\])",
+    r"\[/?[A-Za-z]{1,8}\](?<=\[/.*|\[(?:[biu]|url|img|code|quote|spoiler|[A-Z]{3,})\])",
     # Emoticons that contain a letter or a digit; the rest are only punctuation.
     rf"(?:[:;=]['^o-]?(?:[DdPpOoSsXxbBcCLlv3])+|{_NOT_IN_WORD}[xX]'?[DdPp]+|</?3+){_WORD_END}",
     rf"[:;=]o[()]|{_NOT_IN_WORD}(?:[xX8]['-]?\)+|[oO0][._]?[oO0](?<!oo|00){_WORD_END})",
@@ -56,12 +56,13 @@ _OPAQUE = [
 
 def piece_pattern(language: Language) -> regex.Pattern[str]:
     """Matches the pieces of a chunk; the name of the group says what each is."""
-    units, dotted, clipped = (
+    without_apostrophes = [word[1:] for word in language.clipped]
+    units, dotted, signs, clipped = (
         "|".join(map(regex.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-        for words in (language.units, language.dotted, [word[1:] for word in language.clipped])
+        for words in (language.units, language.dotted, language.signs, without_apostrophes)
     )
     elisions = "|".join(word[:-1] for word in language.elisions) or "(?!)"
-    letters = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
+    letters = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]*+"
     numbers = [
         r"\d+(?:[.,:/-]\d+)+\w*|\d\w*(?:/\d\w*)+",
         rf"\d+(?:(?i:{units})(?:\d\d)?){_WORD_END}",
@@ -73,6 +74,7 @@ def piece_pattern(language: Language) -> regex.Pattern[str]:
         "opaque": [*_OPAQUE, rf"(?i:{dotted})\.(?!\.)"],
         "number": numbers,
         "word": [
+            rf"^(?:{signs})(?=[.,!?]*$)",
             rf"{_NOT_IN_WORD}[{APOSTROPHES}](?i:{clipped})(?![\w{APOSTROPHES}])",
             rf"(?i:{elisions})[{APOSTROPHES}](?!\p{{L}})",
             rf"{letters}(?:[{APOSTROPHES}-]{letters})*+",

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fstnorm._cache import Cache
 from fstnorm._segment.tokens import STOP, Shape, Token
 
 _NOISE_STEPS = (0.0, 0.12, 0.3)
@@ -25,6 +26,9 @@ class Setting(NamedTuple):
     # This word has no accent but another has, so its writer does not simply leave them out.
     line_has_accents: bool
 
+
+# Looking one up is several times faster than making it.
+_SETTINGS: Cache[tuple[int, ...], Setting] = Cache(Setting._make)
 
 # What the weighing stage is asked: a word's key, or a pair of keys, in its setting.
 Question = tuple[str, Setting]
@@ -76,7 +80,7 @@ def _settings_of(tokens: list[Token]) -> list[Setting | None]:
         and pieces[-2].text in _CLOSING_MARKS
         and not any(piece.informal or piece.text.startswith(("@", "#")) for piece in pieces)
     )
-    accented = sum(not piece.key.isascii() for piece in words)
+    accented = not all(piece.key.isascii() for piece in words)
     foreign = [False, *(piece.foreign for piece in pieces), False]
 
     settings: list[Setting | None] = []
@@ -85,13 +89,14 @@ def _settings_of(tokens: list[Token]) -> list[Setting | None]:
         if piece.editable:
             shape = Shape.SHOUTED if shouting and piece.shape != Shape.LOWER else piece.shape
             beside_foreign = foreign[position] or foreign[position + 2]
-            accents = accented > 0 and piece.key.isascii()
+            accents = accented and piece.key.isascii()
             line_noise = noise[suspect[position]]
             settings.append(
-                Setting(shape, opens, piece.hyphenated, beside_foreign, line_noise, tidy, accents)
+                _SETTINGS[shape, opens, piece.hyphenated, beside_foreign, line_noise, tidy, accents]
             )
+            opens = False
         else:
             settings.append(None)
-        if piece.key and piece.key != "," and not piece.text.startswith("@"):
-            opens = piece.key.endswith(STOP)
+            if piece.key and piece.key != "," and not piece.text.startswith("@"):
+                opens = piece.key.endswith(STOP)
     return settings

@@ -80,6 +80,8 @@ def fit_forest(
         "lambda_l2": 2.0,
         "max_delta_step": 3.0,
         "feature_fraction": 0.4,
+        # Random thresholds: with this few pairs, the best ones fit the noise.
+        "extra_trees": True,
         "use_missing": False,
         "feature_pre_filter": False,
         "seed": schedule.seed,

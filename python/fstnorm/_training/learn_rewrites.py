@@ -48,7 +48,7 @@ def learn_rewrites(counts: Mapping[tuple[str, str], int]) -> list[Rewrite]:
     rewrites = []
     for (typed, standard), weight in sorted(support.items()):
         if weight:
-            cost = max(0.3, math.log((chances[standard] + _DOUBT) / weight))
+            cost = round(max(0.3, math.log((chances[standard] + _DOUBT) / weight)), 2)
             if cost <= _HIGHEST_COST:
                 kind = sightings[typed, standard][0][0].kind
                 rewrites.append(Rewrite(typed, standard.strip("^$"), cost, kind))
@@ -93,7 +93,7 @@ def _whole_words(counts: Mapping[tuple[str, str], int]) -> Iterator[Rewrite]:
     for (typed, gold), count in sorted(counts.items()):
         if typed != gold and " " not in typed:
             cost = _WHOLE_WORD_COST + math.log((totals[typed] + 1) / count)
-            yield Rewrite(f"^{typed}$", gold, cost, _kind(typed, gold))
+            yield Rewrite(f"^{typed}$", gold, round(cost, 2), _kind(typed, gold))
 
 
 def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], _Sighting]]:

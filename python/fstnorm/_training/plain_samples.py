@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from string import ascii_uppercase
 
 from fstnorm._alignment import Aligned
 from fstnorm._evidence import NAME
@@ -11,8 +12,11 @@ from fstnorm._segment.tokens import Shape, Token
 from fstnorm._training.assemble import Sample
 from fstnorm._training.vocabulary import Vocabulary
 
-_CARELESS_SHARE = 0.3
+_JOINED_SHARE = 0.15
+_LOWER_CASE_SHARE = 0.3
+_UNTIDY_SHARE = 0.3
 _RENAMED_SHARE = 0.6
+_LABELLED_SHARE = 0.15
 
 
 def unlisted_names(vocabulary: Vocabulary) -> list[str]:
@@ -33,14 +37,22 @@ def clean_samples(
     """Some lines lose their capitals and final stop, so that the trees learn to restore capitals,
     and do not take every line that lacks them for a line full of mistakes."""
     rng = random.Random(0)
-    for line in lines:
-        careless = rng.random() < _CARELESS_SHARE
-        if careless:
+    for line in (waiting := iter(lines)):
+        if rng.random() < _JOINED_SHARE:
+            line = f"{line} {next(waiting, '')}"
+        if rng.random() < _LOWER_CASE_SHARE:
             line = line.rstrip(". ")
-        elif rng.random() < _RENAMED_SHARE:
-            line = _renamed(line, segmenter.segment(line), names, rng)
+            raw = line.lower()
+        else:
+            if rng.random() < _RENAMED_SHARE:
+                line = _renamed(line, segmenter.segment(line), names, rng)
+            if rng.random() < _LABELLED_SHARE:
+                line = _labelled(line, segmenter.segment(line), rng)
+            raw = line
+            if rng.random() < _UNTIDY_SHARE:
+                line = line.rstrip(". ")
+                raw = line[:1].lower() + line[1:]
         tokens = segmenter.segment(line)
-        raw = line.lower() if careless else line
         # Text that is in lower case already says nothing about capitals.
         has_capitals = line != line.lower()
         if [token.start for token in segmenter.segment(raw)] == [token.start for token in tokens]:
@@ -48,6 +60,15 @@ def clean_samples(
             yield Sample(
                 aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean"
             )
+
+
+def _labelled(line: str, tokens: list[Token], rng: random.Random) -> str:
+    """Put a lone capital after a word, as in `plan B`: texters use the same letters for words."""
+    ends = [t.end for t in tokens if t.piece.is_word and len(t.piece.key) > 3]
+    if not (ends := [end for end in ends if not line[end : end + 1].strip(" ,.")]):
+        return line
+    end = rng.choice(ends)
+    return f"{line[:end]} {rng.choice(ascii_uppercase)}{line[end:]}"
 
 
 def _renamed(line: str, tokens: list[Token], names: list[str], rng: random.Random) -> str:

@@ -20,6 +20,8 @@ from fstnorm._training.boosting import Groups
 # A word that is rightly kept teaches little after this many times, so the rest are only sampled.
 _ENOUGH_TIMES_KEPT = 8
 _LEAST_SAMPLING_RATE = 0.2
+# Where no candidate is right, the word is best left alone, though a wrong edit adds no error.
+_WEIGHT_WITHOUT_ANSWER = 0.3
 _BATCH_WORDS = 2000
 # More than any model remembers, even if some of the tokens are punctuation that it does not see.
 _CONTEXT_TOKENS = 8
@@ -48,10 +50,14 @@ def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
             gold = _gold_for(sample, golds, position, key)
             options = by_key[key] if sample.mends_dialect else _without_dialect(by_key[key])
             number = _number_of(gold, options, language)
-            if number is None or len(options.texts) == 1:
+            if gold is None or len(options.texts) == 1:
                 continue
-            rate = 1.0
-            if number == 0:
+            weight = sample.weight
+            if number is None:
+                if " " in key:
+                    continue
+                number, weight = 0, weight * _WEIGHT_WITHOUT_ANSWER
+            elif number == 0:
                 times_kept[key, sample.source] += 1
                 rate = max(
                     _LEAST_SAMPLING_RATE,
@@ -59,13 +65,14 @@ def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
                 )
                 if rng.random() > rate:
                     continue
+                weight /= rate
             before = golds[max(0, position - _CONTEXT_TOKENS) : position]
             after = golds[position + span : position + span + _CONTEXT_TOKENS]
             gaps.append((" ".join(before), options.texts, " ".join(after)))
             described.append(options)
             settings.append(setting)
             right.append(number)
-            weights.append(sample.weight / rate)
+            weights.append(weight)
     return Groups(
         with_settings(described, settings),
         np.array(models.costs_between(gaps)).reshape(-1, 2),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,16 @@ from fstnorm._core import HomophoneIndex, Metric, Table
 from fstnorm._training.pronunciations import Dictionary
 
 
-def panphon_inventory(phones: Iterable[str]) -> dict[str, Any]:
-    """PanPhon's features for those of `phones` that it reads as exactly one segment."""
+@cache
+def _feature_table() -> Any:
     import panphon  # It takes two seconds to start.
 
-    table = panphon.FeatureTable()
+    return panphon.FeatureTable()
+
+
+def panphon_inventory(phones: Iterable[str]) -> dict[str, Any]:
+    """PanPhon's features for those of `phones` that it reads as exactly one segment."""
+    table = _feature_table()
     features = {
         phone: table.word_to_vector_list(phone, numeric=True)[0]
         for phone in sorted(set(phones))

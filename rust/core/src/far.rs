@@ -22,7 +22,9 @@ pub fn read(bytes: &[u8]) -> Result<Vec<(String, Transducer)>> {
     else {
         return cut_short();
     };
-    if Reader(&bytes[offsets_at.saturating_sub(8)..]).length()? != count || offsets_at < 16 {
+    // The number is before the offsets too. Zeros would pass for it, wherever the file was cut.
+    let repeated = Reader(&bytes[offsets_at.saturating_sub(8)..]).length()?;
+    if repeated != count || count == 0 || offsets_at < 16 {
         return cut_short();
     }
     let mut offsets = Reader(&bytes[offsets_at..]);

@@ -17,7 +17,7 @@ const NUMBER: &str = "<number>";
 const UNKNOWN: &str = "<unk>";
 const STOP: &str = "</s>";
 const SYMBOLS: [&str; 5] = [NUMBER, OTHER, STOP, ",", "?"];
-const BAD_ELISION_NATS: f64 = 12.0;
+const BAD_ELISION_NATS: f64 = 30.0;
 
 /// What all readers of one language share.
 pub struct Models {
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
             (typed, class_number.as_str())
         } else if typed == UNKNOWN {
             (typed, OTHER)
-        } else if typed.bytes().all(|byte| byte.is_ascii_digit()) {
+        } else if typed != "1" && typed.bytes().all(|byte| byte.is_ascii_digit()) {
             (NUMBER, NUMBER)
         } else {
             (OTHER, OTHER)

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::reader::{Reader, State};
 
 /// In nats. A model remembers only a few words, which leaves a path this far behind the best no
-/// room to recover; its share of any posterior is under one in a million.
-const HOPELESS: f64 = 14.0;
+/// room to recover; its share of any posterior is under one in 100,000.
+const HOPELESS: f64 = 12.0;
 
 /// One way to write `span` tokens in a row.
 pub struct Choice<T> {

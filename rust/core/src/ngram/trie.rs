@@ -3,7 +3,9 @@
 //! After the header come the sorted hashes of the words, the tables that give the quantized weights
 //! their values, the unigrams, and a bit-packed array for each longer order.
 
+use std::cmp::Ordering;
 use std::fs::File;
+use std::ops::Range;
 use std::path::Path;
 
 use memmap2::Mmap;
@@ -32,7 +34,8 @@ struct Level {
 
 pub(super) struct Trie {
     bytes: Mmap,
-    hashes: std::ops::Range<usize>,
+    hashes_at: usize,
+    word_count: u64,
     unigrams_at: usize,
     word_bits: u64,
     levels: Vec<Level>,
@@ -61,7 +64,7 @@ impl Trie {
         }
 
         let vocabulary_at = (COUNTS_AT + 8 * order).next_multiple_of(8);
-        let hash_count = read(&bytes, vocabulary_at).min(counts[0]) as usize;
+        let word_count = read(&bytes, vocabulary_at).min(counts[0]);
         let quantizer_at = vocabulary_at + 8 + 8 * counts[0] as usize;
         let unigrams_at = quantizer_at + 8 + (2 * order - 3) * TABLE_BYTES;
         let word_bits = bits_for(counts[0]);
@@ -79,8 +82,7 @@ impl Trie {
         if at > bytes.len() || [probability_bits, backoff_bits] != [WEIGHT_BITS as u8; 2] {
             return invalid("expected a whole KenLM binary with 8-bit weights");
         }
-        let hashes = vocabulary_at + 8..vocabulary_at + 8 + 8 * hash_count;
-        Ok(Self { bytes, hashes, unigrams_at, word_bits, levels })
+        Ok(Self { bytes, hashes_at: vocabulary_at + 8, word_count, unigrams_at, word_bits, levels })
     }
 
     fn float(&self, at: usize) -> f32 {
@@ -91,16 +93,25 @@ impl Trie {
         let bit = index * level.entry_bits + offset_bits;
         read(&self.bytes, level.at + (bit / 8) as usize) >> (bit % 8) & ((1 << width_bits) - 1)
     }
+}
 
-    fn find(&self, level: &Level, (mut low, high): (u64, u64), word: u64) -> Option<u64> {
-        let mut size = high.min(level.count).checked_sub(low).filter(|&size| size > 0)?;
-        while size > 1 {
-            let middle = low + size / 2;
-            low = if self.field(level, middle, 0, self.word_bits) <= word { middle } else { low };
-            size -= size / 2;
+/// The position in `range` at which the rising `values`, all below `bound`, have `wanted`.
+///
+/// Hashes are spread evenly, and so are word numbers, which follow them. Guessing by proportion
+/// therefore takes three or four reads, where halving would miss the cache a dozen times.
+fn find(range: Range<u64>, bound: u64, wanted: u64, values: impl Fn(u64) -> u64) -> Option<u64> {
+    let (mut low, mut high, mut least, mut bound) = (range.start, range.end, 0, bound);
+    while low < high {
+        let share = (wanted - least) as f32 / bound.saturating_sub(least) as f32;
+        let guess = low + ((share * (high - low) as f32) as u64).min(high - low - 1);
+        let found = values(guess);
+        match found.cmp(&wanted) {
+            Ordering::Less => (low, least) = (guess + 1, found + 1),
+            Ordering::Greater => (high, bound) = (guess, found),
+            Ordering::Equal => return Some(guess),
         }
-        (self.field(level, low, 0, self.word_bits) == word).then_some(low)
     }
+    None
 }
 
 impl Storage for Trie {
@@ -110,8 +121,8 @@ impl Storage for Trie {
 
     fn word(&self, text: &str) -> u32 {
         let hash = murmur2::murmur64a(text.as_bytes(), 0);
-        let (hashes, _) = self.bytes[self.hashes.clone()].as_chunks();
-        let found = hashes.binary_search_by_key(&hash, |bytes| u64::from_le_bytes(*bytes));
+        let hash_at = |position| read(&self.bytes, self.hashes_at + 8 * position as usize);
+        let found = find(0..self.word_count, u64::MAX, hash, hash_at);
         found.map_or(UNKNOWN, |position| position as u32 + 1)
     }
 
@@ -123,7 +134,9 @@ impl Storage for Trie {
 
     fn extend(&self, shorter: &Entry, word: u32, length: usize) -> Option<Entry> {
         let level = self.levels.get(length - 2)?;
-        let index = self.find(level, shorter.longer, u64::from(word))?;
+        let range = shorter.longer.0..shorter.longer.1.min(level.count);
+        let word_at = |index| self.field(level, index, 0, self.word_bits);
+        let index = find(range, self.word_count + 1, u64::from(word), word_at)?;
         let weight = |position: u64, table: usize| {
             let bin =
                 self.field(level, index, self.word_bits + position * WEIGHT_BITS, WEIGHT_BITS);
