@@ -28,6 +28,7 @@ class Occurrence(NamedTuple):
     key: str
     typed_shape: int
     changed: bool
+    # In its sentence, up to 2.
     words_before: int
     before: int
     after: int
@@ -36,7 +37,7 @@ class Occurrence(NamedTuple):
 
     @property
     def in_mid_sentence(self) -> bool:
-        return self.words_before > 0 and self.before > _ELLIPSIS
+        return self.words_before > 0
 
 
 COLUMNS = (
@@ -67,7 +68,7 @@ def occurrences(tokens: list[Token], changes: dict[int, str]) -> Iterator[tuple[
                 position,
                 Occurrence(key, piece.shape, changed, opening, *around, shouts, has_capitals),
             )
-        words_before += piece.is_word
+        words_before = 0 if piece.key in (STOP, QUESTION) else words_before + piece.is_word
 
 
 def in_shape(text: str, shape: Shape, language: Language) -> str:
