@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name '*.toml')
-LANGUAGES := fr nl en
+LANGUAGES := nl en fr
 
 .PHONY: example test lint bench packs accuracy need-data
 

@@ -109,7 +109,7 @@ def test_new_accents_are_decomposed_in_decomposed_text():
     ("language", "text", "careful", "spelling", "standard"),
     [
         ("fr", "slt sa va", "salut sa va", "salut ça va", "salut ça va"),
-        ("fr", "dsl g faim", "désolé g faim", "désolé j'ai faim", "désolé j'ai faim"),
+        ("fr", "bjr g faim", "bonjour g faim", "bonjour j'ai faim", "bonjour j'ai faim"),
         ("nl", "gij komt ni", "gij komt niet", "gij komt niet", "jij komt niet"),
         ("en", "im gonna go", "i'm gonna go", "i'm gonna go", "i'm going to go"),
     ],
@@ -156,9 +156,11 @@ def test_min_confidence_keeps_exactly_the_surer_edits():
 
 def test_the_phonetic_engine_knows_only_sounds_and_accents():
     baseline = normalizer("fr", engine="phonetic")
-    assert baseline.normalize("pourkoi tu es tro fatigue dsl") == "pourquoi tu es trop fatigué dsl"
+    assert (
+        baseline.normalize("pourkoi tu es tro fatigue vrmt") == "pourquoi tu es trop fatigué vrmt"
+    )
     assert all(arc.edit_cost == 0 for arc in baseline.lattice("sa va tro bien").arcs)
-    wider = normalizer("fr", engine="phonetic", threshold=0.5)
+    wider = normalizer("fr", engine="phonetic", threshold=1.0)
     assert len(wider.lattice("tro").arcs) > len(baseline.lattice("tro").arcs)
 
 

@@ -15,15 +15,12 @@ from fstnorm._segment.settings import Question
 _BEAM = 6.0
 _MOST_CHANGES = 5
 _CACHED_WORDS = 30_000
-_WORD_COMMON = COLUMNS.index("word_common")
-_LINE_IS_TIDY = COLUMNS.index("line_is_tidy")
 
 
 class Weigher:
     def __init__(self, pack: Pack, proposer: Proposer, models: Models) -> None:
         ranker = pack.read_json("ranker.json")
         self._forest = read_forest(ranker, COLUMNS)
-        self._caution: dict[str, float] = pack.manifest["caution"]
         self.weights = Weights(ranker["word_weight"], ranker["class_weight"])
         describer = Describer(pack, models)
         self.described: BatchCache[str, Described] = BatchCache(
@@ -41,9 +38,6 @@ class Weigher:
 
         scores = self._forest.scores(rows)
         costs = np.repeat(scores[starts], sizes) - scores
-        costs += np.where(rows[:, _WORD_COMMON], self._caution["standard"], self._caution["other"])
-        costs += rows[:, _LINE_IS_TIDY] * self._caution["tidy"]
-        costs[starts] = 0.0
         outlook = costs + self.weights.words * rows[:, COST_ALONE]
         hopeful = outlook <= np.repeat(np.minimum.reduceat(outlook, starts), sizes) + _BEAM
         hopeful[starts] = False

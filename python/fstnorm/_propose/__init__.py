@@ -1,6 +1,7 @@
 """Stage 2: gather what each source proposes for a word into one list of candidates."""
 
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from fstnorm._evidence import REGIONAL, Evidence
@@ -78,7 +79,11 @@ class Proposer:
             return text not in self._blocked
         if text.replace("-", " ") == key.replace("-", " ") or text != " ".join(text.split()):
             return False
-        return bool(text) and self._blocked.isdisjoint(self._language.split(text))
+        words = self._language.split(text)
+        # Two rules may each supply the same word: `okok` has it twice, but `jchui` only once.
+        if any(word == after and key.count(word[0]) < 2 for word, after in pairwise(words)):
+            return False
+        return bool(text) and self._blocked.isdisjoint(words)
 
     def _kinds(self, key: str, evidence: Evidence, by_column: list[int]) -> int:
         kinds = next(filter(None, by_column), BIT["learned"])

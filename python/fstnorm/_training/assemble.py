@@ -137,6 +137,9 @@ def _count_replacements(
             ]
             if gold and all(piece.editable for piece in pieces):
                 counts[" ".join(piece.key for piece in pieces), word_key(gold)] += sample.trust
+                # Else each half of `aujourd hui` would be mended by itself, and outbid the merge.
+                for piece in pieces if len(pieces) > 1 else ():
+                    counts[piece.key, piece.key] += sample.trust
     return counts
 
 

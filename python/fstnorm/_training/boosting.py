@@ -12,6 +12,8 @@ from fstnorm._forest import Rows
 
 Floats = NDArray[np.float64]
 _ROUNDS_BEFORE_WEIGHTS_MOVE = 15
+# How strongly a leaf with few examples is pulled toward zero.
+DAMPING = 2.0
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Schedule(NamedTuple):
     learning_rate: float
     leaves: int
     seed: int
+    damping: float = DAMPING
 
 
 def fit_forest(
@@ -76,8 +79,8 @@ def fit_forest(
         "max_depth": 7,
         "max_bin": 63,
         "min_data_in_leaf": 10,
-        "min_sum_hessian_in_leaf": 0.1,
-        "lambda_l2": 2.0,
+        "min_sum_hessian_in_leaf": schedule.damping / 20,
+        "lambda_l2": schedule.damping,
         "max_delta_step": 3.0,
         "feature_fraction": 0.4,
         # Random thresholds: with this few pairs, the best ones fit the noise.

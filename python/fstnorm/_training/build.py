@@ -5,6 +5,8 @@ import json
 import logging
 import random
 import shutil
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,8 @@ from fstnorm._pack import Pack
 from fstnorm._segment import Segmenter
 from fstnorm._training import corpus
 from fstnorm._training.assemble import Materials, Sample, write_manifest
-from fstnorm._training.fit import Plan, fit_pack
+from fstnorm._training.boosting import Groups
+from fstnorm._training.fit import Plan, fit_pack, out_of_fold_examples
 from fstnorm._training.materials import build_sound_materials, build_text_materials
 from fstnorm._training.plain_samples import clean_samples, unlisted_names
 from fstnorm._training.recipe import Recipe
@@ -47,7 +50,6 @@ def materials_of(recipe: Recipe) -> Materials:
             p.get("mends_dialect", True) for p in recipe.settings["pairs"]
         ),
         **json.loads((recipe.work_folder / "materials.json").read_bytes()),
-        "caution": recipe.settings["caution"],
         "sources": recipe.settings["sources"],
     }
     write_manifest(folder, manifest)
@@ -57,21 +59,31 @@ def materials_of(recipe: Recipe) -> Materials:
 
 
 def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
-    samples = []
-    for source in recipe.settings["pairs"]:
-        habits = {key: value for key, value in source.items() if key != "path"}
-        for pair in read_pairs(path := recipe.path(source["path"])):
-            samples.append(Sample(align(pair, materials.segmenter), source=path.stem, **habits))
+    samples = [s for source in recipe.settings["pairs"] for s in _pairs(recipe, materials, source)]
     clean = recipe.settings["clean_text"]
     lines = _held_out_lines(recipe, clean, seed=0)
     names = unlisted_names(read_vocabulary(Table(materials.folder / "evidence.fst")))
-    samples += clean_samples(lines, names, materials.segmenter, clean["weight"])
+    samples += clean_samples(lines, names, materials.language, materials.segmenter, clean["weight"])
     if synthetic := recipe.settings.get("synthetic"):
         corrupter = Corrupter(materials, Pack(materials.folder), seed=0)
         samples += corrupter.samples(
             _held_out_lines(recipe, synthetic, seed=1), synthetic["weight"]
         )
     return samples
+
+
+def borrowed_examples(recipe: Recipe) -> Iterator[Groups]:
+    """The ranker's examples from other languages' pairs, each seen through its own materials."""
+    for code, source in recipe.settings.get("borrowed_pairs", {}).items():
+        lender = replace(recipe, grammar_folder=recipe.grammar_folder.with_name(code))
+        materials = materials_of(lender)
+        yield out_of_fold_examples(materials, list(_pairs(lender, materials, source)), seed=0)
+
+
+def _pairs(recipe: Recipe, materials: Materials, source: dict[str, Any]) -> Iterator[Sample]:
+    habits = {key: value for key, value in source.items() if key != "path"}
+    for pair in read_pairs(path := recipe.path(source["path"])):
+        yield Sample(align(pair, materials.segmenter), source=path.stem, **habits)
 
 
 def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list[str]:
@@ -85,7 +97,8 @@ def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list
 
 
 def plan_of(recipe: Recipe) -> Plan:
-    return Plan(**recipe.settings["ranker"], kenlm_tools=recipe.build_folder / "bin")
+    tools, borrowed = recipe.build_folder / "bin", list(borrowed_examples(recipe))
+    return Plan(**recipe.settings["ranker"], kenlm_tools=tools, borrowed=borrowed)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import json
 import logging
 import random
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from fstnorm import _case, _features
 from fstnorm._forest import read_forest
 from fstnorm._pack import Pack
 from fstnorm._training.assemble import Materials, Sample, assemble, write_manifest
-from fstnorm._training.boosting import Groups, Schedule, fit_forest
+from fstnorm._training.boosting import DAMPING, Groups, Schedule, fit_forest
 from fstnorm._training.calibration import edit_outcomes, fit_calibration
 from fstnorm._training.case_examples import case_examples
 from fstnorm._training.ranker_examples import ranker_examples
@@ -36,20 +36,19 @@ class Plan:
     learning_rate: float = 0.1
     leaves: int = 31
     seed: int = 0
+    damping: float = DAMPING
     kenlm_tools: Path | None = None
     # The pack whose trees are the starting point, if one is being adapted.
     base: Pack | None = None
+    # Other languages' examples. No feature names a word or a letter, so the trees can share them.
+    borrowed: Sequence[Groups] = ()
 
 
 def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Plan) -> None:
     folds = split_into_folds(samples, plan.seed)
     with tempfile.TemporaryDirectory(dir=materials.folder.parent) as scratch:
         ranked, cased = [], []
-        for number, held_out in enumerate(folds):
-            _LOG.info("fold %d of %d: learning tables, gathering candidates", number + 1, FOLDS)
-            others = [sample for fold in folds if fold is not held_out for sample in fold]
-            assemble(Path(scratch, str(number)), materials, others, tools=None)
-            pack = Pack(Path(scratch, str(number)))
+        for pack, held_out in _packs_without_each(folds, materials, Path(scratch)):
             ranked.append(ranker_examples(pack, held_out, plan.seed))
             cased.append(case_examples(pack, held_out))
 
@@ -67,6 +66,22 @@ def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Pl
     add_trees(folder, ranker, case_trees, calibration)
 
 
+def out_of_fold_examples(materials: Materials, samples: list[Sample], seed: int) -> Groups:
+    with tempfile.TemporaryDirectory(dir=materials.folder.parent) as scratch:
+        packs = _packs_without_each(split_into_folds(samples, seed), materials, Path(scratch))
+        return Groups.join([ranker_examples(pack, held_out, seed) for pack, held_out in packs])
+
+
+def _packs_without_each(
+    folds: list[list[Sample]], materials: Materials, scratch: Path
+) -> Iterator[tuple[Pack, list[Sample]]]:
+    for number, held_out in enumerate(folds):
+        _LOG.info("fold %d of %d: learning tables, gathering candidates", number + 1, FOLDS)
+        others = [sample for fold in folds if fold is not held_out for sample in fold]
+        assemble(scratch / str(number), materials, others, tools=None)
+        yield Pack(scratch / str(number)), held_out
+
+
 def split_into_folds(samples: list[Sample], seed: int) -> list[list[Sample]]:
     size = max(1, min(_MESSAGES_KEPT_TOGETHER, len(samples) // (4 * FOLDS)))
     blocks = [samples[start : start + size] for start in range(0, len(samples), size)]
@@ -77,9 +92,9 @@ def split_into_folds(samples: list[Sample], seed: int) -> list[list[Sample]]:
 def fit_ranker(groups: Groups, plan: Plan) -> Trees:
     earlier = plan.base.read_json("ranker.json") if plan.base else None
     weights = (earlier["word_weight"], earlier["class_weight"]) if earlier else _FIRST_MODEL_WEIGHTS
-    schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed)
+    schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed, plan.damping)
     trees, (word_weight, class_weight) = _grow(
-        groups, _features.COLUMNS, schedule, earlier, weights
+        Groups.join([groups, *plan.borrowed]), _features.COLUMNS, schedule, earlier, weights
     )
     return {"word_weight": word_weight, "class_weight": class_weight, **trees}
 

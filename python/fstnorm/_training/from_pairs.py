@@ -153,7 +153,6 @@ def _new_manifest(name: str, open_vocabulary: bool) -> dict[str, Any]:
         "pairs_replace_dialect": False,
         "word_models": {},
         "class_model": None,
-        "caution": {"standard": 0.0, "other": 0.0, "tidy": 0.0},
         "sources": [],
     }
 

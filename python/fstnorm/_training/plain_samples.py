@@ -7,6 +7,7 @@ from string import ascii_uppercase
 
 from fstnorm._alignment import Aligned
 from fstnorm._evidence import NAME
+from fstnorm._language import Language, word_key
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Shape, Token
 from fstnorm._training.assemble import Sample
@@ -32,12 +33,12 @@ def unlisted_names(vocabulary: Vocabulary) -> list[str]:
 
 
 def clean_samples(
-    lines: Iterable[str], names: list[str], segmenter: Segmenter, weight: float
+    lines: Iterable[str], names: list[str], language: Language, segmenter: Segmenter, weight: float
 ) -> Iterator[Sample]:
     """Some lines lose their capitals and final stop, so that the trees learn to restore capitals,
     and do not take every line that lacks them for a line full of mistakes."""
     rng = random.Random(0)
-    for line in (waiting := iter(lines)):
+    for line in (waiting := (line for line in lines if not _elides_as_spoken(line, language))):
         if rng.random() < _JOINED_SHARE:
             line = f"{line} {next(waiting, '')}"
         if rng.random() < _LOWER_CASE_SHARE:
@@ -60,6 +61,14 @@ def clean_samples(
             yield Sample(
                 aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean"
             )
+
+
+def _elides_as_spoken(line: str, language: Language) -> bool:
+    """Dialogue in novels has `j'suis` and `d'la`, which in a message we mend."""
+    return any(
+        word.startswith(language.elisions) and word not in language.elisions
+        for word in language.split(word_key(line))
+    )
 
 
 def _labelled(line: str, tokens: list[Token], rng: random.Random) -> str:
