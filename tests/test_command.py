@@ -94,6 +94,22 @@ def test_a_failed_run_leaves_the_earlier_output(command, tmp_path):
     ]
 
 
+def test_a_terminated_run_leaves_no_partial_file(tmp_path):
+    line = [sys.executable, "-m", "fstnorm", "normalize", "-l", "en", "-o", "out.txt"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, cwd=tmp_path) as process:
+        # More than a pipe holds, so the write returns only once the command is reading.
+        process.stdin.write(b"\n" * (1 << 17))
+        process.stdin.flush()
+        process.terminate()
+        assert process.wait() == 143
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_closed_standard_input_is_named(command):
+    result = command("normalize", preexec_fn=lambda: os.close(0))
+    assert_one_line_error(result, "standard input is closed")
+
+
 def test_normalizing_imports_nothing_from_training():
     script = (
         "import sys; from fstnorm._cli import main; main(['explain', 'pourkoi pa']);"

@@ -54,7 +54,9 @@ def test_a_capitals_accent_touches_a_line_but_changes_no_word():
 GOLD = "merci bcp\tmerci beaucoup\nxqzt\tbonjour\nle cafe\tle cafe\n"
 
 
-@pytest.mark.parametrize("saved", [GOLD, "\ufeff" + GOLD.replace("\n", "\t\r\n") + "\r\n"])
+@pytest.mark.parametrize(
+    "saved", [GOLD, "\ufeff" + GOLD.replace("\n", "\t\r\n") + "\r\n", GOLD.replace("\n", "\r")]
+)
 def test_the_command_sorts_errors_by_cause(command, tmp_path, saved):
     (tmp_path / "gold.tsv").write_bytes(saved.encode())
     figures = json.loads(command("evaluate", "gold.tsv", "-l", "fr").stdout)
@@ -68,7 +70,7 @@ def test_the_command_sorts_errors_by_cause(command, tmp_path, saved):
 
 def test_the_command_gives_err_for_norm_files(command, tmp_path):
     (tmp_path / "gold.norm").write_text(
-        "aujourd\taujourd'hui\nhui\nmerci\tbonjour\n\nbcp\tbeaucoup\n"
+        "aujourd\taujourd'hui\nhui\t\nmerci\tbonjour\n\nbcp\tbeaucoup\n"
     )
     assert json.loads(command("evaluate", "gold.norm", "-l", "fr").stdout)["err"] == 75
 
@@ -80,6 +82,7 @@ def test_the_command_gives_err_for_norm_files(command, tmp_path):
         ("gold.tsv", "\n", "no pairs"),
         ("gold.norm", "a\nb\n", "no gold column"),
         ("gold.norm", "a\tb\n\nc d\n", "gold.norm, line 3"),
+        ("gold.norm", "a\tb\nc\nd\td\n", "gold.norm, line 2"),
         ("gold.inline", "ok\n{a|b\n", "gold.inline, line 2"),
     ],
 )

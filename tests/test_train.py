@@ -120,6 +120,13 @@ def test_an_altered_pack_is_refused(folder, tmp_path, name):
         Normalizer(pack)
 
 
+def test_a_manifest_that_lacks_a_key_is_refused(folder, tmp_path):
+    manifest = shutil.copytree(folder / "xx", tmp_path / "xx") / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"word_models"', '"other"'))
+    with pytest.raises(FstnormError, match="lacks word_models"):
+        Normalizer(tmp_path / "xx")
+
+
 def test_a_newer_pack_is_refused(folder, tmp_path):
     manifest = shutil.copytree(folder / "xx", tmp_path / "xx") / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 2}))

@@ -29,6 +29,8 @@ def open_bytes(path: Path) -> BufferedReader:
 def read_lines(path: Path) -> Iterator[str]:
     """Yield each line without its ending, and the first without a byte-order mark."""
     with open_bytes(path) as file:
-        for number, line in enumerate(file, 1):
-            text = decode(line, str(path), number).rstrip("\r\n")
+        # Some spreadsheets on macOS end their lines in a carriage return alone.
+        lines = (line for ended in file for line in ended.rstrip(b"\r\n").split(b"\r"))
+        for number, line in enumerate(lines, 1):
+            text = decode(line, str(path), number)
             yield text.removeprefix(BYTE_ORDER_MARK) if number == 1 else text

@@ -51,7 +51,14 @@ class Normalizer:
         self._engines: dict[str | Path, Engine] = {}
         self._loading = threading.Lock()
         self._identifier = Identifier(built_in_languages()) if language == _AUTO else None
-        if not self._identifier:
+        if self._identifier:
+            # The phonetic engine has nothing to offer a language without pronunciations.
+            self._served = {
+                code
+                for code in built_in_languages()
+                if options.engine != "phonetic" or Pack.find(code).has("phones.json")
+            }
+        else:
             self._engine(language)
 
     def __getstate__(self) -> tuple[str | Path, Options]:
@@ -100,8 +107,10 @@ class Normalizer:
         return [sorted(each, key=lambda edit: edit.start) for each in edits]
 
     def _engine_for(self, line: str) -> Engine | None:
-        language = self._identifier.identify(line) if self._identifier else self._language
-        return self._engine(language) if language is not None else None
+        if not self._identifier:
+            return self._engine(self._language)
+        language = self._identifier.identify(line)
+        return self._engine(language) if language and language in self._served else None
 
     def _engine(self, language: str | Path) -> Engine:
         with self._loading:

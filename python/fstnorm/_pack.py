@@ -15,6 +15,10 @@ MANIFEST = "manifest.json"
 BUILT_IN_FOLDER = Path(__file__).parent / "packs"
 # A lexicon's values are costs in eighths of a nat.
 LEXICON_UNITS_PER_NAT = 8
+_REQUIRED_KEYS = (
+    *("language", "open_vocabulary", "pairs_replace_dialect", "grammars", "word_models"),
+    *("class_model", "spelling_model", "calibration", "sources"),
+)
 
 
 def built_in_languages() -> list[str]:
@@ -47,14 +51,16 @@ class Pack:
     @classmethod
     def find(cls, name: str | Path) -> "Pack":
         """A built-in pack by its language code, else the pack in the folder `name`."""
-        if name in built_in_languages():
-            return cls(BUILT_IN_FOLDER / name)
-        if (Path(name) / MANIFEST).exists():
-            return cls(Path(name).absolute())
-        raise FstnormError(
-            f"unknown language {str(name)!r}: expected auto, {', '.join(built_in_languages())},"
-            f" or a pack's folder with its {MANIFEST}"
-        )
+        folder = BUILT_IN_FOLDER / name if name in built_in_languages() else Path(name).absolute()
+        if not (folder / MANIFEST).exists():
+            raise FstnormError(
+                f"unknown language {str(name)!r}: expected {', '.join(built_in_languages())},"
+                f" or a pack's folder with its {MANIFEST}"
+            )
+        pack = cls(folder)
+        if missing := [key for key in _REQUIRED_KEYS if key not in pack.manifest]:
+            raise FstnormError(f"{folder / MANIFEST} lacks {missing[0]}; build the pack again")
+        return pack
 
     def has(self, name: str) -> bool:
         return name in self._checksums

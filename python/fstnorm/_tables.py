@@ -23,9 +23,11 @@ class Row:
 def read_table(path: Path, columns: tuple[str, ...], required: int) -> Iterator[Row]:
     """Yield rows padded to `columns`, without blank lines and `#` comments."""
     for number, line in enumerate(read_lines(path), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
+        # Spreadsheets may put cells in quotes, which are part of no word.
+        line = unicodedata.normalize("NFC", line).replace('"', "").rstrip()
+        if not line or line.lstrip().startswith("#"):
             continue
-        cells = [cell.strip() for cell in unicodedata.normalize("NFC", line).rstrip().split("\t")]
+        cells = [cell.strip() for cell in line.split("\t")]
         row = Row((*cells, *[""] * (len(columns) - len(cells))), f"{path}, line {number}")
         if not required <= len(cells) <= len(columns):
             raise row.error(f"expected {' TAB '.join(columns)}, found {len(cells)} column(s)")

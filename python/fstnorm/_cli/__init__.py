@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,7 +19,11 @@ _PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    # An exception, unlike the default handler, lets half-written files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
+        if not sys.stdout:
+            raise FstnormError("standard output is closed")
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -23,6 +23,8 @@ from fstnorm._phonetics import Phonetics
 
 def normalize(arguments: Namespace) -> None:
     names = arguments.files or ["-"]
+    if "-" in names and not sys.stdin:
+        raise FstnormError("standard input is closed")
     for name in names:
         # A file that cannot be read is reported before any output; a pipe can be opened only once.
         if name != "-" and not Path(name).is_fifo():

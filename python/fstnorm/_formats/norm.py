@@ -17,6 +17,8 @@ class Row(NamedTuple):
 
 
 def parse_row(line: str, name: str, number: int) -> Row:
+    if "\r" in line:
+        raise FstnormError(f"{name}, line {number}: expected lines to end in LF or CRLF, found CR")
     raw, *rest = line.split("\t")
     if not raw or any(rest[1:]):
         found = f"{1 + len(rest)} columns" if raw else "no raw token"

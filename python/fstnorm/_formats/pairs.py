@@ -44,12 +44,12 @@ def read_gold_tokens(path: Path) -> list[list[norm.Row]]:
     messages = list(norm.read_messages(read_lines(path), str(path)))
     if not any(row.gold for rows in messages for row in rows):
         raise FstnormError(f"{path}: expected raw TAB gold, found no gold column")
-    # An editor may trim the tab of a merged row, but a message cannot open with a merge.
-    for first, *_ in messages:
-        if first.gold is None:
-            raise FstnormError(
-                f"{path}, line {first.line_number}: expected raw TAB gold, found no tab"
-            )
+    # Taking a row without a tab for a merge would teach a pack to delete that word.
+    if row := next((row for rows in messages for row in rows if row.gold is None), None):
+        raise FstnormError(
+            f"{path}, line {row.line_number}: expected raw TAB gold, found no tab;"
+            " a merged row needs its tab too"
+        )
     return messages
 
 

@@ -23,7 +23,7 @@ from fstnorm._language import Language, word_key
 from fstnorm._language_model import model_word
 from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum
 from fstnorm._segment import Segmenter
-from fstnorm._segment.tokens import OTHER, STOP, Token, shape_of
+from fstnorm._segment.tokens import STOP, Token, shape_of
 from fstnorm._training.learn_rewrites import learn_rewrites
 from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
 
@@ -99,10 +99,8 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     )
     manifest["grammars"] = [*manifest.get("grammars", []), far.name]
 
-    sentences = list(_gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst")))
-    model = estimate(
-        sentences or [OTHER], folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE
-    )
+    sentences = _gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst"))
+    model = estimate(sentences, folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
     others = manifest.get("word_models", {})
     share = materials.pairs_model_share if others else 1.0
     manifest["word_models"] = {name: round(own * (1 - share), 4) for name, own in others.items()}

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import shutil
 import tempfile
 import unicodedata
@@ -70,7 +71,8 @@ def train_pack(inputs: Inputs, output: Path, base_name: str | None, seed: int) -
             plan, habits = Plan(rounds=200, learning_rate=0.07, seed=seed), {}
         samples = [Sample(align(pair, materials.segmenter), **habits) for pair in pairs]  # type: ignore[arg-type]
         fit_pack(partial, materials, samples, plan)
-    _LOG.info("done: use it with -l %s", output)
+    # A bare `en` would mean the built-in pack.
+    _LOG.info("done: use it with -l %s", os.path.join(".", output))
 
 
 def _check_output(output: Path) -> None:
@@ -101,6 +103,8 @@ def _materials(
     folder.mkdir()
     grammar.mkdir()
     listed = [word for path in inputs.words for word in plain_words(path)]
+    if inputs.words and not listed:
+        raise FstnormError(f"{inputs.words[0]} has no words")
     if base:
         for file_name in base.manifest["files"].keys() - _REWRITTEN_WHEN_ADAPTING:
             shutil.copyfile(base.file(file_name), folder / file_name)

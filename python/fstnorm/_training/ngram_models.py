@@ -3,9 +3,11 @@
 import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from fstnorm._errors import FstnormError
+from fstnorm._segment.tokens import OTHER
 from fstnorm._training.kneser_ney import write_arpa
 
 # A small model would otherwise give every word that it has not seen a generous probability.
@@ -24,6 +26,9 @@ def estimate(
 
     `tools` is the folder of `lmplz` and `build_binary`. Only they prune, and make a binary.
     """
+    # Neither estimator takes an empty text.
+    sentences = iter(sentences)
+    sentences = chain([next(sentences, OTHER)], sentences)
     if not tools:
         write_arpa(sentences, order, vocabulary_size, stem.with_suffix(".arpa"))
         return stem.with_suffix(".arpa").name
