@@ -27,9 +27,10 @@ def test_wrong_text_is_mended(language, text, expected, kind):
         ("aujourd hui merci", "aujourd'hui merci"),
         ("jen veux + que toi", "j'en veux plus que toi"),
         ("bonne soirée a+", "bonne soirée à plus"),
+        ("\x1b[31mmerci bcp\x1b[0m", "\x1b[31mmerci beaucoup\x1b[0m"),
         ("2 + 2 font 4", "2 + 2 font 4"),
         ("Paris + Lyon en train", "Paris + Lyon en train"),
-        ("il faut 1 œuf et 2 pommes", "il faut 1 œuf et 2 pommes"),
+        ("il reste 1 place", "il reste 1 place"),
         ("prends la ligne C puis le bus T", "prends la ligne C puis le bus T"),
     ],
 )
@@ -42,3 +43,36 @@ def test_a_word_is_not_doubled_unless_it_was_typed_twice():
     proposed = engine.chooser.described.fetch(["jchui", "sisi"])
     assert "je je suis" not in proposed["jchui"].texts
     assert "si si" in proposed["sisi"].texts
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("nl", "open t/m 5 mei, wij zoeken een kok (m/v/x)"),
+        ("nl", "Het is écht zó leuk, héél mooi."),
+        ("nl", "Prijs excl. btw, incl. verz., evt. ong. 3 dagen."),
+        ("nl", "ik zag z 'n fiets"),
+        ("fr", "c/o John"),
+        ("fr", "a) du pain b) du lait c) des œufs"),
+        ("fr", "Voir op. cit., t. 2, c.-à-d. la fin."),
+        ("en", "n/a, says u/bob"),
+        ("en", "I'm goin' home to rock 'n' roll"),
+        ("en", "print(u, r, y)"),
+    ],
+)
+def test_punctuation_and_stress_show_what_is_no_slip(language, text):
+    assert normalizer(language).normalize(text) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("fr", "merci pour ton mesasge", "merci pour ton message"),
+        ("fr", "c'est absoulment faux", "c'est absolument faux"),
+        ("fr", "C BON", "C'EST BON"),
+        ("fr", "il a dit 'merci bcp'", "il a dit 'merci beaucoup'"),
+        ("fr", "Dsl. jarrive", "Désolé. j'arrive"),
+    ],
+)
+def test_slips_are_mended_beside_them(language, text, expected):
+    assert normalizer(language).normalize(text) == expected

@@ -11,6 +11,7 @@ from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites
 from fstnorm._grammar.rewrites import TABLE_KINDS
 from fstnorm._kinds import BIT
+from fstnorm._language import Language
 from fstnorm._pack import Pack, built_in_languages
 from fstnorm._propose.grammar import Limits
 
@@ -91,11 +92,18 @@ def folder(tmp_path):
 def test_a_table_as_a_spreadsheet_saves_it_compiles_alike(folder, tmp_path):
     (folder / "abbreviation.tsv").write_text("a\tabc\t1\n[b]\tc\\\n")
     compile_grammar(folder, tmp_path / "clean.far")
-    (folder / "abbreviation.tsv").write_bytes(b"\xef\xbb\xbfA \tabc\t1\t\t\r\n\t\t\r\n[b]\tc\\\r\n")
+    (folder / "abbreviation.tsv").write_bytes(
+        b'\xef\xbb\xbfA \t"abc"\t1\t\t\r\n\t\t\r\n[b]\tc\\\r\n'
+    )
     compile_grammar(folder, tmp_path / "saved.far")
     assert (tmp_path / "saved.far").read_bytes() == (tmp_path / "clean.far").read_bytes()
     table = pynini.Far(str(tmp_path / "clean.far"))["abbreviation"]
     assert (pynini.escape("[b]") @ table).string() == "c\\"
+
+
+def test_decomposed_letters_in_the_settings_are_whole_letters(folder):
+    (folder / "language.toml").write_text('letters = "e\u0301"', encoding="utf-8")
+    assert Language.read(folder / "language.toml").letters == "é"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +116,9 @@ def test_a_table_as_a_spreadsheet_saves_it_compiles_alike(folder, tmp_path):
         ("slang.tsv", "a\tb\n", "named after its kind"),
         ("language.toml", 'leters = "a"', "unknown setting leters"),
         ("language.toml", "letters = 3", "letters"),
+        ("language.toml", 'letters = ""', "letters"),
         ("rule.py", "", "extend"),
+        ("rule.py", "def (", "rule.py, line 1"),
     ],
 )
 def test_a_faulty_folder_is_explained(folder, tmp_path, name, content, cause):

@@ -126,6 +126,8 @@ def test_levels(language, text, careful, spelling, standard):
     [
         ("fr", "slt. je suis en belgique", "Salut. Je suis en Belgique"),
         ("nl", "kga morgen naar antwerpen", "Ik ga morgen naar Antwerpen"),
+        ("nl", "'s Avonds eet ik.", "'s Avonds eet ik."),
+        ("nl", "idd dat klopt", "Inderdaad dat klopt"),
         ("nl", "ijs is lekker", "IJs is lekker"),
         ("en", "i think im in london", "I think I'm in London"),
     ],
@@ -162,6 +164,10 @@ def test_the_phonetic_engine_knows_only_sounds_and_accents():
     assert all(arc.edit_cost == 0 for arc in baseline.lattice("sa va tro bien").arcs)
     wider = normalizer("fr", engine="phonetic", threshold=1.0)
     assert len(wider.lattice("tro").arcs) > len(baseline.lattice("tro").arcs)
+
+
+def test_the_phonetic_engine_leaves_a_language_without_pronunciations_alone():
+    assert normalizer(engine="phonetic").normalize("thx, see u later") == "thx, see u later"
 
 
 def test_it_pickles_with_its_options():

@@ -58,10 +58,9 @@ def occurrences(tokens: list[Token], changes: dict[int, str]) -> Iterator[tuple[
     sorts[-1] = _LINE_EDGE
     words_before = 0
     for position, (_, piece) in enumerate(tokens):
-        if (
-            piece.is_word and piece.shape in SHAPES and not piece.key[0].isdigit()
-        ) or position in changes:
-            key = changes.get(position, piece.key)
+        key = changes.get(position, piece.key)
+        # Neither `2e` nor the clipped word of `'s Avonds` takes a capital.
+        if key[:1].isalpha() and (position in changes or (piece.is_word and piece.shape in SHAPES)):
             around = sorts[position - 1], sorts[position + 1]
             changed, opening = position in changes, min(words_before, 2)
             yield (

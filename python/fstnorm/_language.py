@@ -31,6 +31,7 @@ class Language:
     clipped: tuple[str, ...] = ()
     detached_endings: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
+    stress_marks: str = ""
     laughter: str = "(?!)"
     units: tuple[str, ...] = ()
     dotted: tuple[str, ...] = ()
@@ -43,14 +44,14 @@ class Language:
     @classmethod
     def read(cls, path: Path) -> "Language":
         try:
-            settings = tomllib.loads("\n".join(read_lines(path)))
+            settings = tomllib.loads(unicodedata.normalize("NFC", "\n".join(read_lines(path))))
         except tomllib.TOMLDecodeError as error:
             raise FstnormError(f"{path}: {error}") from None
         known = [field.name for field in fields(cls)]
         if unknown := sorted(settings.keys() - known):
             raise FstnormError(f"{path}: unknown setting {unknown[0]}; expected {', '.join(known)}")
-        if "letters" not in settings:
-            raise FstnormError(f"{path}: the setting letters is missing")
+        if settings.get("letters", "") == "":
+            raise FstnormError(f"{path}: the setting letters is missing or empty")
         for field in fields(cls):
             if (value := settings.get(field.name)) is None:
                 continue

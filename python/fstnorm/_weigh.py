@@ -13,7 +13,7 @@ from fstnorm._segment.settings import Question
 
 # Context seldom makes up for more than this many nats, out of context, behind a word's best choice.
 _BEAM = 6.0
-_MOST_CHANGES = 5
+_MOST_CHANGES = 7
 _CACHED_WORDS = 30_000
 
 

@@ -31,7 +31,9 @@ class Writer:
 
     @cached_property
     def _shouting(self) -> bool:
-        return is_shouting(self._tokens)
+        """Unlike a longer word, `C` may be in capitals or only capitalized: `C BON`, `C bon`."""
+        shapes = {piece.shape for _, piece in self._tokens if piece.is_word and len(piece.key) > 1}
+        return shapes == {Shape.UPPER} or is_shouting(self._tokens)
 
     @cached_property
     def _decomposed(self) -> bool:

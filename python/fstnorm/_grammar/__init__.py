@@ -13,11 +13,11 @@ try:
 except ImportError:
     raise FstnormError("Pynini is not installed; install fstnorm's grammar extra") from None
 
-from fstnorm._grammar.common_rules import add_common_rules
+from fstnorm._grammar.common_rules import add_common_rules, one_slip
 from fstnorm._grammar.rewrites import TABLE_KINDS, Rewrite, read_rewrites
 from fstnorm._grammar.stack import Stack
 from fstnorm._kinds import KINDS
-from fstnorm._propose.grammar import OPEN_RULE, STACKED_RULE
+from fstnorm._propose.grammar import OPEN_RULE, SLIP_RULE, STACKED_RULE
 
 _NOT_RULES = {"respellings.tsv"}
 
@@ -41,11 +41,9 @@ def compile_grammar(
     rules = {OPEN_RULE: stack.stacked()} if open_vocabulary else {}
     add_common_rules(stack)
     for path in sorted(folder.glob("*.py")):
-        extend = runpy.run_path(str(path)).get("extend")
-        if not callable(extend):
-            raise FstnormError(f"{path}: expected a function extend(grammar)")
-        extend(stack)
+        _extend(stack, path)
     rules[STACKED_RULE] = stack.stacked()
+    rules[SLIP_RULE] = one_slip(stack)
     for kind in TABLE_KINDS:
         if rows := [row for row in rewrites if row.kind == kind]:
             rules[kind] = stack.string_map(rows).optimize()
@@ -55,6 +53,16 @@ def compile_grammar(
     with replacing(far) as partial, pynini.Far(str(partial), "w", far_type="sttable") as archive:
         for name in sorted(rules):
             archive[name] = rules[name].arcsort("ilabel")
+
+
+def _extend(stack: Stack, path: Path) -> None:
+    try:
+        extend = runpy.run_path(str(path)).get("extend")
+    except SyntaxError as error:
+        raise FstnormError(f"{path}, line {error.lineno}: {error.msg}") from None
+    if not callable(extend):
+        raise FstnormError(f"{path}: expected a function extend(grammar)")
+    extend(stack)
 
 
 def written_rewrites(folder: Path) -> Iterable[Rewrite]:

@@ -42,11 +42,28 @@ def _add_flooding(stack: Stack) -> None:
     stack.add("flooding", "word", flooded @ stack.at("word").arcsort("ilabel"))
 
 
+def one_slip(stack: Stack) -> pynini.Fst:
+    """A slip by itself. Among the stacked rules, many cheaper paths use up the walk's steps before
+    a slip has had a chance to pay off."""
+    return (
+        stack.character.star + pynutil.add_weight(_slips(stack), _SLIP) + stack.character.star
+    ).rmepsilon()
+
+
 def _add_typos(stack: Stack) -> None:
-    letters = stack.language.letters
+    # The mark comes first here, so that the walk pays before it opens these many arcs.
+    stack.rules["inside"].append(pynutil.add_weight(mark("typo"), _SLIP) + _slips(stack))
+    stack.add("typo", "inside", pynini.string_map([(c, c + c) for c in _keys(stack)]), _UNDOUBLED)
+
+
+def _keys(stack: Stack) -> list[str]:
     on_keys = "".join(stack.language.keyboards)
     # A language that names no keyboard may slip on any of its letters.
-    keys = [letter for letter in letters if letter in on_keys or not on_keys]
+    return [letter for letter in stack.language.letters if letter in on_keys or not on_keys]
+
+
+def _slips(stack: Stack) -> pynini.Fst:
+    keys = _keys(stack)
     key = any_of(keys)
     slips = [
         pynutil.delete(stack.letter),
@@ -56,10 +73,7 @@ def _add_typos(stack: Stack) -> None:
     ]
     if neighbours := sorted(set(_neighbouring_keys(stack.language.keyboards))):
         slips.append(pynini.string_map(neighbours))
-    # The mark comes first here, so that the walk pays before it opens these many arcs.
-    gate = pynutil.add_weight(mark("typo"), _SLIP)
-    stack.rules["inside"].append(gate + pynini.union(*slips).optimize())
-    stack.add("typo", "inside", pynini.string_map([(c, c + c) for c in keys]), _UNDOUBLED)
+    return pynini.union(*slips).optimize()
 
 
 def _neighbouring_keys(keyboards: tuple[str, ...]) -> Iterator[tuple[str, str]]:

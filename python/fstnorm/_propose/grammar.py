@@ -12,9 +12,12 @@ from fstnorm._kinds import BIT
 from fstnorm._pack import LEXICON_UNITS_PER_NAT, Pack
 from fstnorm._propose.source import OPEN, STACKED, TABLE, Proposal, Word
 
-# Rules with these names mark their own kinds. Any other rule is named after its one kind.
+# The first two mark their own kinds. Any other rule is named after its one kind.
 STACKED_RULE = "stacked"
 OPEN_RULE = "open"
+SLIP_RULE = "typo"
+# Nearly every shorter string is one slip away from several words.
+_SHORTEST_WITH_SLIP = 5
 _FROM_A_TABLE = BIT["abbreviation"] | BIT["dialect"]
 
 
@@ -31,6 +34,7 @@ class Limits(NamedTuple):
 _FOR_TABLES = Limits(rewrites=16, grammar_cost=100, beam=100, steps=500)
 _FOR_STANDARD_WORDS = Limits(rewrites=8, grammar_cost=6.9, beam=7.5, steps=40)
 _FOR_OTHER_WORDS = Limits(rewrites=16, grammar_cost=16, beam=10.5, steps=150)
+_FOR_ONE_SLIP = Limits(rewrites=3, grammar_cost=10, beam=16, steps=40)
 _WITHOUT_LEXICON = Limits(rewrites=6, grammar_cost=5, beam=5, steps=60)
 
 
@@ -49,6 +53,10 @@ class GrammarSource:
         for grammar, name in self._rules:
             if name == STACKED_RULE:
                 column, limits = STACKED, _FOR_STANDARD_WORDS if word.standard else _FOR_OTHER_WORDS
+            elif name == SLIP_RULE:
+                if word.standard or len(word.key) < _SHORTEST_WITH_SLIP:
+                    continue
+                column, limits = STACKED, _FOR_ONE_SLIP
             elif name == OPEN_RULE:
                 column, limits = OPEN, _WITHOUT_LEXICON
             else:

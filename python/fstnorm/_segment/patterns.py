@@ -25,6 +25,8 @@ _WORD_END = rf"(?![\w\p{{M}}]|[{APOSTROPHES}]\w)"
 _SILENT = [
     r"(?i:[a-z]{2,10}://|www\.|mailto:)\S+",
     _TAG,
+    # A terminal's colour codes.
+    r"\x1b\[[0-9;]*[A-Za-z]",
     r"&(?:[A-Za-z]{2,8}|#\w{2,7});",
     rf"{_NOT_IN_WORD}RT{_WORD_END}",
     r"\[/?[A-Za-z]{1,8}\](?<=\[/.*|\[(?:[biu]|url|img|code|quote|spoiler|[A-Z]{3,})\])",

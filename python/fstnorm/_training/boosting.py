@@ -38,6 +38,8 @@ class Schedule(NamedTuple):
     leaves: int
     seed: int
     damping: float = DAMPING
+    # Random thresholds and fewer columns. With few pairs, the best splits fit the noise.
+    randomized: bool = True
 
 
 def fit_forest(
@@ -82,9 +84,8 @@ def fit_forest(
         "min_sum_hessian_in_leaf": schedule.damping / 20,
         "lambda_l2": schedule.damping,
         "max_delta_step": 3.0,
-        "feature_fraction": 0.4,
-        # Random thresholds: with this few pairs, the best ones fit the noise.
-        "extra_trees": True,
+        "feature_fraction": 0.4 if schedule.randomized else 0.8,
+        "extra_trees": schedule.randomized,
         "use_missing": False,
         "feature_pre_filter": False,
         "seed": schedule.seed,

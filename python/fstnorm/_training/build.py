@@ -22,7 +22,7 @@ from fstnorm._training.assemble import Materials, Sample, write_manifest
 from fstnorm._training.boosting import Groups
 from fstnorm._training.fit import Plan, fit_pack, out_of_fold_examples
 from fstnorm._training.materials import build_sound_materials, build_text_materials
-from fstnorm._training.plain_samples import clean_samples, unlisted_names
+from fstnorm._training.plain_samples import clean_samples, unlisted_names, with_digits
 from fstnorm._training.recipe import Recipe
 from fstnorm._training.synthetic import Corrupter
 from fstnorm._training.vocabulary import read_vocabulary
@@ -61,7 +61,7 @@ def materials_of(recipe: Recipe) -> Materials:
 def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
     samples = [s for source in recipe.settings["pairs"] for s in _pairs(recipe, materials, source)]
     clean = recipe.settings["clean_text"]
-    lines = _held_out_lines(recipe, clean, seed=0)
+    lines = with_digits(_held_out_lines(recipe, clean, seed=0), clean.get("digits", {}))
     names = unlisted_names(read_vocabulary(Table(materials.folder / "evidence.fst")))
     samples += clean_samples(lines, names, materials.language, materials.segmenter, clean["weight"])
     if synthetic := recipe.settings.get("synthetic"):

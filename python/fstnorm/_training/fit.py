@@ -107,7 +107,7 @@ def add_trees(folder: Path, ranker: Trees, case_trees: Trees, calibration: list[
 
 def _fit_case(groups: Groups, plan: Plan) -> Trees:
     earlier = plan.base.read_json("case.json") if plan.base else None
-    schedule = Schedule(min(_CASE_ROUNDS, plan.rounds), 0.15, 24, plan.seed)
+    schedule = Schedule(min(_CASE_ROUNDS, plan.rounds), 0.15, 24, plan.seed, randomized=False)
     return _grow(groups, _case.COLUMNS, schedule, earlier, ())[0]
 
 

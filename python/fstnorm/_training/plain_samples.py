@@ -1,7 +1,7 @@
 """Training messages made of standard text, which teach the trees what to leave alone."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from string import ascii_uppercase
 
@@ -15,9 +15,11 @@ from fstnorm._training.vocabulary import Vocabulary
 
 _JOINED_SHARE = 0.15
 _LOWER_CASE_SHARE = 0.3
+_UPPER_CASE_SHARE = 0.02
 _UNTIDY_SHARE = 0.3
 _RENAMED_SHARE = 0.6
 _LABELLED_SHARE = 0.15
+_DIGITS_SHARE = 0.1
 
 
 def unlisted_names(vocabulary: Vocabulary) -> list[str]:
@@ -41,9 +43,9 @@ def clean_samples(
     for line in (waiting := (line for line in lines if not _elides_as_spoken(line, language))):
         if rng.random() < _JOINED_SHARE:
             line = f"{line} {next(waiting, '')}"
-        if rng.random() < _LOWER_CASE_SHARE:
+        if (draw := rng.random()) < _LOWER_CASE_SHARE:
             line = line.rstrip(". ")
-            raw = line.lower()
+            raw = line.upper() if draw < _UPPER_CASE_SHARE else line.lower()
         else:
             if rng.random() < _RENAMED_SHARE:
                 line = _renamed(line, segmenter.segment(line), names, rng)
@@ -61,6 +63,15 @@ def clean_samples(
             yield Sample(
                 aligned, weight, 0, mends_dialect=False, mends_case=has_capitals, source="clean"
             )
+
+
+def with_digits(lines: Iterable[str], digits: Mapping[str, str]) -> Iterator[str]:
+    """Some lines have their number words as `digits`, which texters also use for their sound."""
+    rng = random.Random(0)
+    for line in lines:
+        if rng.random() < _DIGITS_SHARE:
+            line = " ".join(digits.get(word, word) for word in line.split(" "))
+        yield line
 
 
 def _elides_as_spoken(line: str, language: Language) -> bool:
