@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use fstnorm_core::table::Table;
 use fstnorm_core::{homophones, phones};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyList;
 
 use crate::{bad_argument, bad_file};
 
@@ -33,18 +33,16 @@ impl Metric {
         Ok(self.0.distance_within(&a?, &b?, bound))
     }
 
-    fn distances(
-        &self,
-        py: Python<'_>,
-        pairs: Vec<(PyBackedStr, PyBackedStr)>,
-    ) -> PyResult<Vec<f32>> {
+    /// Borrows each string in turn: collecting them first would take longer than the distances.
+    fn distances(&self, pairs: &Bound<'_, PyList>) -> PyResult<Vec<f32>> {
         let (mut a, mut b) = (Vec::new(), Vec::new());
-        let measure = |(first, second): &(PyBackedStr, PyBackedStr)| {
-            self.0.parse_into(first, &mut a)?;
-            self.0.parse_into(second, &mut b)?;
+        let measure = |pair: Bound<'_, PyAny>| {
+            let (first, second): (&str, &str) = pair.extract()?;
+            self.0.parse_into(first, &mut a).map_err(bad_argument)?;
+            self.0.parse_into(second, &mut b).map_err(bad_argument)?;
             Ok(self.0.distance(&a, &b))
         };
-        py.detach(|| pairs.iter().map(measure).collect::<Result<_, _>>()).map_err(bad_argument)
+        pairs.iter().map(measure).collect()
     }
 }
 

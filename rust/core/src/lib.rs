@@ -12,6 +12,7 @@ pub mod ngram;
 pub mod phones;
 pub mod reader;
 pub mod search;
+mod symbols;
 pub mod table;
 pub mod transducer;
 pub mod walk;

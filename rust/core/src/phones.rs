@@ -1,8 +1,7 @@
 //! Edit distance between pronunciations, weighted by articulatory features.
 
-use rustc_hash::FxHashMap;
-
 use crate::error::{Result, invalid};
+use crate::symbols::Symbols;
 
 /// A phone's number in its inventory, from 1, which leaves 0 free as a separator in keys.
 pub type Phone = u8;
@@ -13,8 +12,7 @@ const ROW: usize = Phone::MAX as usize + 1;
 #[derive(Clone)]
 pub struct Metric {
     symbols: Vec<String>,
-    /// Longest symbol first, so that `ɑ̃` is not read as `ɑ` and a stray tilde.
-    by_first_char: FxHashMap<char, Vec<Phone>>,
+    reader: Symbols,
     substitution: Vec<[f32; ROW]>,
     gap: [f32; ROW],
 }
@@ -26,25 +24,21 @@ impl Metric {
         if phones.len() >= ROW {
             return invalid(format!("expected at most 255 phones, found {}", phones.len()));
         }
-        let mut by_first_char: FxHashMap<char, Vec<Phone>> = FxHashMap::default();
         let mut substitution = vec![[0.0; ROW]; phones.len() + 1];
         for ((symbol, features), phone) in phones.iter().zip(1..=Phone::MAX) {
-            let Some(first) = symbol.chars().next() else {
+            if symbol.is_empty() {
                 return invalid("expected a symbol for each phone, found an empty one");
-            };
-            by_first_char.entry(first).or_default().push(phone);
+            }
             for ((_, others), cost) in phones.iter().zip(&mut substitution[phone as usize][1..]) {
                 *cost = (features.iter().zip(others).zip(weights))
                     .map(|((a, b), weight)| f32::from(a.abs_diff(*b)) * weight)
                     .sum();
             }
         }
-        for group in by_first_char.values_mut() {
-            group.sort_by_key(|&phone| std::cmp::Reverse(phones[phone as usize - 1].0.len()));
-        }
+        let symbols: Vec<String> = phones.iter().map(|(symbol, _)| symbol.clone()).collect();
         Ok(Self {
-            symbols: phones.iter().map(|(symbol, _)| symbol.clone()).collect(),
-            by_first_char,
+            reader: Symbols::new(&symbols),
+            symbols,
             substitution,
             gap: [weights.iter().sum(); ROW],
         })
@@ -87,16 +81,17 @@ impl Metric {
     /// As [`Self::parse`], into a buffer that the caller reuses.
     pub fn parse_into(&self, ipa: &str, phones: &mut Vec<Phone>) -> Result<()> {
         phones.clear();
-        let mut rest = ipa.trim_start_matches(' ');
-        while let Some(first) = rest.chars().next() {
-            let known = self.by_first_char.get(&first).into_iter().flatten();
-            let mut matches =
-                known.filter_map(|&phone| Some((phone, rest.strip_prefix(self.symbol(phone))?)));
-            let Some((phone, after)) = matches.next() else {
-                return invalid(format!("{first:?} in {ipa:?} is not a phone of this language"));
-            };
-            phones.push(phone);
-            rest = after.trim_start_matches(' ');
+        let (bytes, mut at) = (ipa.as_bytes(), 0);
+        while at < bytes.len() {
+            if let Some((phone, length)) = self.reader.longest(&bytes[at..]) {
+                phones.push(phone);
+                at += length;
+            } else if bytes[at] == b' ' {
+                at += 1;
+            } else {
+                let unknown = ipa[at..].chars().next().unwrap_or_default();
+                return invalid(format!("{unknown:?} in {ipa:?} is not a phone of this language"));
+            }
         }
         Ok(())
     }
