@@ -1,5 +1,6 @@
 """What `Normalizer` promises, for every language and engine."""
 
+import gc
 import pickle
 import unicodedata
 from itertools import pairwise
@@ -137,6 +138,26 @@ def test_restoring_case(language, text, expected):
     assert all("case" not in edit.kinds for edit in normalizer(language).edits(text))
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "kind"),
+    [
+        ("fr", "merci bcp", "abbreviation"),
+        ("fr", "jvais bien", "clitic"),
+        ("fr", "il est deja parti", "diacritic"),
+        ("fr", "c'est troooop bien", "flooding"),
+        ("fr", "je viens 2m1", "rebus"),
+        ("fr", "ton mesasge", "typo"),
+        ("fr", "bonnenuit mon ange", "split"),
+        ("fr", "aujourd hui", "merge"),
+        ("fr", "sa va", "homophone"),
+        ("nl", "w8 even", "rebus"),
+    ],
+)
+def test_an_edit_has_the_kind_that_a_user_would_name(language, text, kind):
+    (edit,) = normalizer(language).edits(text)
+    assert kind in edit.kinds
+
+
 def test_skipping_a_kind_leaves_those_words_as_they_are():
     text = "merci bcp pour le cafe troooop bon"
     assert (
@@ -168,6 +189,20 @@ def test_the_phonetic_engine_knows_only_sounds_and_accents():
 
 def test_the_phonetic_engine_leaves_a_language_without_pronunciations_alone():
     assert normalizer(engine="phonetic").normalize("thx, see u later") == "thx, see u later"
+
+
+@pytest.mark.parametrize(("language", "options"), SETUPS)
+def test_normalizing_makes_no_reference_cycles(language, options):
+    """The command relies on this to turn the garbage collector off."""
+    subject = Normalizer(language, **options)
+    subject.normalize("merci bcp pourkoi\nkheb da ni gezien\nthx see u later")
+    gc.collect()
+    gc.disable()
+    try:
+        subject.normalize(FRAGMENTS + "\nslt, jvien 2m1 avek mon frer\nwe moete morge vertrekke")
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_it_pickles_with_its_options():

@@ -12,8 +12,8 @@ from fstnorm._search import Choice, Weights
 from fstnorm._segment.settings import Question
 
 # Context seldom makes up for more than this many nats, out of context, behind a word's best choice.
-_BEAM = 6.0
-_MOST_CHANGES = 7
+_BEAM = 5.5
+_MOST_CHANGES = 6
 _CACHED_WORDS = 30_000
 
 

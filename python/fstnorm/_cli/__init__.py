@@ -1,6 +1,5 @@
 """The `fstnorm` command: parses the arguments, runs one subcommand, and reports its errors."""
 
-import gc
 import os
 import signal
 import sys
@@ -10,15 +9,12 @@ from contextlib import suppress
 from fstnorm._cli.arguments import build_parser
 from fstnorm._errors import FstnormError
 
-# The caches hold many small objects and few cycles, so frequent collections only cost time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # An exception, unlike the default handler, lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -1,5 +1,6 @@
 """What each subcommand does. The ones that need an extra import it only when they run."""
 
+import gc
 import json
 import logging
 import sys
@@ -29,6 +30,8 @@ def normalize(arguments: Namespace) -> None:
         # A file that cannot be read is reported before any output; a pipe can be opened only once.
         if name != "-" and not Path(name).is_fifo():
             open_bytes(Path(name)).close()
+    # Normalizing makes no reference cycles, and looking for them takes a twentieth of the time.
+    gc.disable()
     normalizer = _normalizer(arguments)
     with ExitStack() as stack:
         output = sys.stdout.buffer

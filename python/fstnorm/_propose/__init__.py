@@ -67,7 +67,7 @@ class Proposer:
         kept = [NOT_PROPOSED] * len(COLUMNS)
         kept[MEMORY] = found.pop(key)[1][MEMORY]
         return [Candidate(key, 0, kept)] + [
-            Candidate(text, self._kinds(key, evidence, kinds), costs)
+            Candidate(text, self._kinds(key, text, evidence, kinds), costs)
             for text, (kinds, costs) in found.items()
             if self._may_write(key, text)
         ]
@@ -85,12 +85,15 @@ class Proposer:
             return False
         return bool(text) and self._blocked.isdisjoint(words)
 
-    def _kinds(self, key: str, evidence: Evidence, by_column: list[int]) -> int:
+    def _kinds(self, key: str, text: str, evidence: Evidence, by_column: list[int]) -> int:
         kinds = next(filter(None, by_column), BIT["learned"])
         if " " in key:
             return BIT["merge"]
+        if kinds & BIT["dropped"] and text.replace(" ", "") == key:
+            # The cheapest path may be a learned rewrite that happens to add a space.
+            kinds = kinds & ~BIT["dropped"] | BIT["split"]
         if by_column[TABLE]:
-            return kinds
+            return _kinds_of_row(key, evidence, kinds, sounds_alike=bool(by_column[SOUND]))
         if evidence.is_standard and by_column[SOUND]:
             return kinds & ~BIT["learned"] | BIT["homophone"]
         # Some training pairs also swap one right word for another, which is more than spelling.
@@ -100,3 +103,12 @@ class Proposer:
         if evidence.flags & REGIONAL or swaps_words:
             return kinds | BIT["dialect"]
         return kinds
+
+
+def _kinds_of_row(key: str, evidence: Evidence, kinds: int, sounds_alike: bool) -> int:
+    """The table of abbreviations also lists common forms of other kinds: `sa`, `2m1`."""
+    if kinds != BIT["abbreviation"]:
+        return kinds
+    if evidence.is_standard and sounds_alike:
+        return BIT["homophone"]
+    return kinds | BIT["rebus"] if any(map(str.isdigit, key)) else kinds
