@@ -59,3 +59,7 @@ def test_another_language_has_no_arcs():
 def test_several_lines_are_refused():
     with pytest.raises(FstnormError, match="one line"):
         normalizer("fr").lattice("slt\nslt")
+
+
+def test_an_arc_shows_the_full_pronunciation_and_not_a_reduced_one():
+    assert normalizer("fr").lattice("elle").arcs[0].pronunciation == "ɛl"

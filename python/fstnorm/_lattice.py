@@ -164,7 +164,8 @@ class Lattice:
             for word in split(choice.text if choice.kinds else piece.key)
         })  # fmt: skip
         found = engine.phonetics.pronounce(words)
-        return {word: known[0] for word, known in zip(words, found, strict=True) if known}
+        # Dictionaries also list reduced forms, such as /a/ for `elle`. Show the fullest.
+        return {w: max(known, key=len) for w, known in zip(words, found, strict=True) if known}
 
     def _with_gaps(self, step: Step) -> tuple[str, str]:
         """What a step reads and writes, with the spaces up to the next token."""
