@@ -80,7 +80,7 @@ class Proposer:
         if text.replace("-", " ") == key.replace("-", " ") or text != " ".join(text.split()):
             return False
         words = self._language.split(text)
-        # Two rules may each supply the same word: `okok` has it twice, but `jchui` only once.
+        # Two rules may each supply the same word: `nonnon` has it twice, `jchais` only once.
         if any(word == after and key.count(word[0]) < 2 for word, after in pairwise(words)):
             return False
         return bool(text) and self._blocked.isdisjoint(words)
