@@ -1,7 +1,6 @@
 """Measures everything on the accuracy page, and rewrites the tables between its markers."""
 
 import argparse
-import re
 from pathlib import Path
 
 from fstnorm._pack import Pack
@@ -10,15 +9,10 @@ from bench.accuracy import dev_sets
 from bench.accuracy.confidence import calibration_and_plot
 from bench.accuracy.g2p import g2p_row
 from bench.accuracy.other_languages import other_languages
+from bench.pages import rewrite_tables
 
 _ROOT = Path(__file__).parents[2]
 _PAGE = _ROOT / "docs/accuracy.md"
-_MARKED = re.compile(r"(<!-- table: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-
-
-def _markdown(table: dev_sets.Table) -> str:
-    header, *rows = (f"| {' | '.join(map(str, row))} |\n" for row in table)
-    return "".join([header, "|---" * len(table[0]) + "|\n", *rows])
 
 
 def main() -> None:
@@ -40,9 +34,7 @@ def main() -> None:
         "g2p": [["Language", "Held-out WikiPron words", "SIGMORPHON 2021 test"], *g2p],
         "other languages": other_languages(data, _ROOT / "build/other-languages.json"),
     }
-    page = _PAGE.read_text(encoding="utf-8")
-    page = _MARKED.sub(lambda found: found[1] + _markdown(tables[found[2]]) + found[3], page)
-    _PAGE.write_text(page, encoding="utf-8")
+    rewrite_tables(_PAGE, tables)
 
 
 main()
