@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fstnorm import KINDS, Normalizer
-from fstnorm._engine import Engine
+from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._evaluate import evaluate
 from fstnorm._evaluate.measures import clean_figures
 from fstnorm._lines import read_lines
@@ -116,12 +116,10 @@ def ablations(data: Path) -> Table:
         rows.append([name])
         for each in DEV_SETS:
             normalizer = each.normalizer()
-            whole = normalizer._engine(each.language)
-            engine = Engine(
-                whole.pack, whole.options, (_SOURCES[name],) if name in _SOURCES else ()
-            )
-            if name not in _SOURCES:
+            engine = normalizer._engine(each.language)
+            if name in _SOURCES:
+                engine.chooser = LatticeChooser(engine.pack, engine.models, [_SOURCES[name]])
+            else:
                 engine.chooser.weights = engine.chooser.weights._replace(classes=0.0)
-            normalizer._engines[each.language] = engine
             rows[-1].append(each.score(normalizer, data))
     return rows

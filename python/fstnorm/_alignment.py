@@ -39,7 +39,7 @@ def align(pair: Pair, segmenter: Segmenter) -> Aligned:
         gold_keys = [word_key(word.piece.text) for word in words]
         for position in inside:
             golds[position] = None
-        for typed, standard in _matches(typed_keys, gold_keys):
+        for typed, standard in matches(typed_keys, gold_keys):
             first, last = inside[typed[0]], inside[typed[-1]]
             if last - first == len(typed) - 1:
                 golds[last] = ""
@@ -51,7 +51,8 @@ def _is_wordlike(token: Token) -> bool:
     return bool(token.piece.key) and any(map(str.isalnum, token.piece.text))
 
 
-def _matches(typed: list[str], gold: list[str]) -> Iterator[tuple[range, range]]:
+def matches(typed: list[str], gold: list[str]) -> Iterator[tuple[range, range]]:
+    """Which typed words became which gold words. Words that come or go are left out."""
     if len(typed) == 1 and gold:
         yield range(1), range(len(gold))
         return

@@ -4,29 +4,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fstnorm._case import CaseRestorer, in_shape
+from fstnorm._choose import chooser_for
+from fstnorm._choose.chooser import Line
 from fstnorm._confidence import confidence
 from fstnorm._edit import Edit
 from fstnorm._kinds import kind_names
 from fstnorm._language_model import LanguageModel, native_models
 from fstnorm._options import Options
 from fstnorm._pack import Pack
-from fstnorm._phonetic_engine import PhoneticChooser
 from fstnorm._phonetics import Phonetics
-from fstnorm._propose import Proposer
 from fstnorm._search import Choice, Composition
 from fstnorm._segment import Segmenter
-from fstnorm._segment.settings import questions_of
-from fstnorm._segment.tokens import Token
-from fstnorm._weigh import Weigher
 from fstnorm._writing import Writer
-
-
-class Line(NamedTuple):
-    """A line's tokens, and for each the choices that start there."""
-
-    text: str
-    tokens: list[Token]
-    columns: list[tuple[Choice, ...]]
 
 
 class Change(NamedTuple):
@@ -36,22 +25,13 @@ class Change(NamedTuple):
 
 
 class Engine:
-    def __init__(self, pack: Pack, options: Options, without: tuple[str, ...] = ()) -> None:
+    def __init__(self, pack: Pack, options: Options) -> None:
         self.pack = pack
         self.options = options
         self._barred_kinds = options.barred_kinds
         self.segmenter = Segmenter(pack.language, pack.evidence)
-        self._models = native_models(pack)
-        self.chooser: Weigher | PhoneticChooser
-        self._calibration: list[float] = []
-        if options.engine == "phonetic":
-            self.chooser = PhoneticChooser(pack, self._models, options)
-            self._might_merge = self.chooser.might_merge
-        else:
-            proposer = Proposer(pack, without)
-            self.chooser = Weigher(pack, proposer, self._models)
-            self._might_merge = proposer.merges.might_merge
-            self._calibration = pack.manifest["calibration"]
+        self.models = native_models(pack)
+        self.chooser = chooser_for(pack, self.models, options)
         restores_case = options.case == "restore" and "case" not in options.skip
         self._case_restorer = CaseRestorer(pack) if restores_case else None
 
@@ -71,26 +51,11 @@ class Engine:
 
     def prepare(self, texts: list[str]) -> list[Line]:
         """Segment, then propose and weigh for the whole batch at once."""
-        tokenized = [self.segmenter.segment(text) for text in texts]
-        asked = [
-            questions_of(*each, self._might_merge) for each in zip(texts, tokenized, strict=True)
-        ]
-        answers = self.chooser.choices.fetch(question for each in asked for _, question in each)
-        lines = []
-        for text, tokens, questions in zip(texts, tokenized, asked, strict=True):
-            columns: list[tuple[Choice, ...]] = [
-                () if piece.editable else (Choice(piece.key, 0, 0.0),) for _, piece in tokens
-            ]
-            for position, question in questions:
-                choices = answers[question]
-                # A pair is kept by keeping each of its words, so it adds only its merges.
-                columns[position] += choices if choices[0].span == 1 else choices[1:]
-            lines.append(Line(text, tokens, columns))
-        return lines
+        return self.chooser.choose(texts, list(map(self.segmenter.segment, texts)))
 
     def search(self, lines: list[Line]) -> list[list[Change]]:
         """What each line's best path changes."""
-        found = self._models.changes([line.columns for line in lines], self.chooser.weights)
+        found = self.models.changes([line.columns for line in lines], self.chooser.weights)
         return [
             [Change(at, line.columns[at][number], posterior) for at, number, posterior in changes]
             for line, changes in zip(lines, found, strict=True)
@@ -120,7 +85,7 @@ class Engine:
         writer = Writer(line.text, line.tokens, self.pack.language)
         for position, choice, posterior in changes:
             standard = line.tokens[position].piece.standard
-            sureness = confidence(self._calibration, posterior, standard, choice.cost)
+            sureness = confidence(self.chooser.calibration, posterior, standard, choice.cost)
             if self.permits(line, position, choice) and sureness >= self.options.min_confidence:
                 start, end, replacement = writer.write(position, choice.span, choice.text)
                 if replacement != (source := line.text[start:end]):

@@ -7,17 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from fstnorm._onnx import open_session
+
 _BATCH_WORDS = 128
 
 
 class G2P:
     def __init__(self, path: Path) -> None:
-        # Imported here because text whose words are all in the dictionary never needs it.
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = open_session(path)
         about = json.loads(self._session.get_modelmeta().custom_metadata_map["fstnorm"])
         self._letters = {letter: number for number, letter in enumerate(about["letters"], 1)}
         self._phones: list[str] = ["", *about["phones"]]

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fstnorm._engine import Engine, Line
+from fstnorm._choose.chooser import Line
+from fstnorm._engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import kind_names
 from fstnorm._search import Choice, Step

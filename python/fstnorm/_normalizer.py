@@ -8,8 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from fstnorm._choose import serves
+from fstnorm._choose.chooser import Line
 from fstnorm._edit import Edit, apply_edits, shifted
-from fstnorm._engine import Engine, Line
+from fstnorm._engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._identify import Identifier
 from fstnorm._lattice import Lattice
@@ -52,12 +54,7 @@ class Normalizer:
         self._loading = threading.Lock()
         self._identifier = Identifier(built_in_languages()) if language == _AUTO else None
         if self._identifier:
-            # The phonetic engine has nothing to offer a language without pronunciations.
-            self._served = {
-                code
-                for code in built_in_languages()
-                if options.engine != "phonetic" or Pack.find(code).has("phones.json")
-            }
+            self._served = {c for c in built_in_languages() if serves(Pack.find(c), options.engine)}
         else:
             self._engine(language)
 

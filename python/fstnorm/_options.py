@@ -9,7 +9,7 @@ from fstnorm._phonetics import PHONETIZERS
 
 LEVELS = ("careful", "spelling", "standard")
 CASES = ("keep", "restore")
-ENGINES = ("lattice", "phonetic")
+ENGINES = ("lattice", "phonetic", "seq2seq", "hybrid")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from fstnorm._cli.arguments import build_parser
+from fstnorm._cli.arguments import parse
 from fstnorm._errors import FstnormError
 
 _INTERRUPTED = 130
@@ -14,7 +14,7 @@ _PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = build_parser().parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     # An exception, unlike the default handler, lets half-written files be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

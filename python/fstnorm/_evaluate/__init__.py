@@ -6,6 +6,7 @@ from typing import Any
 from fstnorm._errors import FstnormError
 from fstnorm._evaluate.breakdown import breakdown
 from fstnorm._evaluate.measures import clean_figures, message_figures, token_figures
+from fstnorm._evaluate.operations import operation_figures
 from fstnorm._formats.norm import normalized_tokens
 from fstnorm._formats.pairs import read_gold_tokens, read_pairs
 from fstnorm._lines import read_lines
@@ -15,9 +16,10 @@ from fstnorm._normalizer import Normalizer
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
     pairs = read_pairs(path)
     raws = [pair.raw for pair in pairs]
-    figures = message_figures(raws, [pair.gold for pair in pairs], normalizer.normalize_many(raws))
+    versions = raws, [pair.gold for pair in pairs], normalizer.normalize_many(raws)
+    figures: dict[str, Any] = message_figures(*versions)
     if path.suffix.lower() == ".norm":
-        messages = read_gold_tokens(path)
+        messages = list(read_gold_tokens(path))
         outputs = [
             cell
             for rows, raw in zip(messages, raws, strict=True)
@@ -27,6 +29,7 @@ def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) ->
         figures |= token_figures(
             [row.raw for row in rows], [row.gold or "" for row in rows], outputs
         )
+    figures |= operation_figures(*versions)
     return {**figures, "errors": breakdown(normalizer, pairs)} if with_breakdown else figures
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fstnorm._alignment import align
+from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._edit import apply_edits, shifted
 from fstnorm._evaluate.measures import percent
 from fstnorm._evaluate.words import compared_words
 from fstnorm._formats.pairs import Pair
 from fstnorm._kinds import KINDS, kind_names
 from fstnorm._normalizer import Normalizer
-from fstnorm._weigh import Weigher
 
 MENDED = "mended"
 NO_CANDIDATE = "no_candidate"
@@ -57,9 +57,8 @@ def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
             continue
         proposed = [(choice.text, choice.kinds) for choice in line.columns[position]]
         in_lattice = is_right or any(compared_words(text + " x") == wanted for text, _ in proposed)
-        if isinstance(engine.chooser, Weigher) and token.piece.editable:
-            described = engine.chooser.described.fetch([token.piece.key])[token.piece.key]
-            proposed += zip(described.texts, described.kinds, strict=True)
+        if isinstance(engine.chooser, LatticeChooser) and token.piece.editable:
+            proposed += engine.chooser.proposed(token.piece.key).items()
         kinds = next((k for text, k in proposed if compared_words(text + " x") == wanted), 0)
         outcome = MENDED if is_right else OUTRANKED if kinds else NO_CANDIDATE
         yield Verdict(outcome, typed, gold, written, confidence, kind_names(kinds), in_lattice)

@@ -34,23 +34,29 @@ class Pair(NamedTuple):
 
 
 def read_pairs(path: Path) -> list[Pair]:
-    readers = {".norm": _tokens, INLINE_EXTENSION: _inline}
-    if not (pairs := list(readers.get(path.suffix.lower(), _lines)(path))):
+    return list(stream_pairs(path))
+
+
+def stream_pairs(path: Path) -> Iterator[Pair]:
+    pairs = {".norm": _tokens, INLINE_EXTENSION: _inline}.get(path.suffix.lower(), _lines)(path)
+    if not (first := next(pairs, None)):
         raise FstnormError(f"{path} has no pairs")
-    return pairs
+    yield first
+    yield from pairs
 
 
-def read_gold_tokens(path: Path) -> list[list[norm.Row]]:
-    messages = list(norm.read_messages(read_lines(path), str(path)))
-    if not any(row.gold for rows in messages for row in rows):
-        raise FstnormError(f"{path}: expected raw TAB gold, found no gold column")
-    # Taking a row without a tab for a merge would teach a pack to delete that word.
-    if row := next((row for rows in messages for row in rows if row.gold is None), None):
-        raise FstnormError(
-            f"{path}, line {row.line_number}: expected raw TAB gold, found no tab;"
-            " a merged row needs its tab too"
-        )
-    return messages
+def read_gold_tokens(path: Path) -> Iterator[list[norm.Row]]:
+    has_gold = False
+    for rows in norm.read_messages(read_lines(path), str(path)):
+        if not (has_gold := has_gold or any(row.gold for row in rows)):
+            raise FstnormError(f"{path}: expected raw TAB gold, found no gold column")
+        # Taking a row without a tab for a merge would teach a pack to delete that word.
+        if row := next((row for row in rows if row.gold is None), None):
+            raise FstnormError(
+                f"{path}, line {row.line_number}: expected raw TAB gold, found no tab;"
+                " a merged row needs its tab too"
+            )
+        yield rows
 
 
 def _tokens(path: Path) -> Iterator[Pair]:

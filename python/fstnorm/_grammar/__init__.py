@@ -14,10 +14,10 @@ except ImportError:
     raise FstnormError("Pynini is not installed; install fstnorm's grammar extra") from None
 
 from fstnorm._grammar.common_rules import add_common_rules, one_slip
-from fstnorm._grammar.rewrites import TABLE_KINDS, Rewrite, read_rewrites
 from fstnorm._grammar.stack import Stack
 from fstnorm._kinds import KINDS
 from fstnorm._propose.grammar import OPEN_RULE, SLIP_RULE, STACKED_RULE
+from fstnorm._rewrites import TABLE_KINDS, Rewrite, read_rewrites
 
 _NOT_RULES = {"respellings.tsv"}
 

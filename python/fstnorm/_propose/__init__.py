@@ -1,12 +1,10 @@
 """Stage 2: gather what each source proposes for a word into one list of candidates."""
 
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from fstnorm._evidence import REGIONAL, Evidence
 from fstnorm._kinds import BIT
-from fstnorm._lines import read_lines
 from fstnorm._pack import Pack
 from fstnorm._propose.grammar import GrammarSource
 from fstnorm._propose.memory import MemorySource
@@ -14,6 +12,7 @@ from fstnorm._propose.merges import MergeSource
 from fstnorm._propose.numbers import NumberSource
 from fstnorm._propose.sound import SoundSource
 from fstnorm._propose.source import COLUMNS, MEMORY, SOUND, TABLE, Proposal, Source, Word
+from fstnorm._propose.vetting import Vetter
 
 NOT_PROPOSED = 30.0
 
@@ -29,9 +28,8 @@ class Proposer:
     """`without` names columns to leave empty, for measuring what each source is worth."""
 
     def __init__(self, pack: Pack, without: Collection[str] = ()) -> None:
-        self._language = pack.language
         self._evidence = pack.evidence
-        self._blocked = frozenset(read_lines(pack.file("blocked.txt")))
+        self._may_write = Vetter(pack).may_write
         self._ignored = {COLUMNS.index(column) for column in without}
         self._pairs_replace_dialect: bool = pack.manifest["pairs_replace_dialect"]
         self.merges = MergeSource(pack)
@@ -71,19 +69,6 @@ class Proposer:
             for text, (kinds, costs) in found.items()
             if self._may_write(key, text)
         ]
-
-    def _may_write(self, key: str, text: str) -> bool:
-        if key in self._language.elisions and not text.endswith("'"):
-            return False
-        if text.isalpha():
-            return text not in self._blocked
-        if text.replace("-", " ") == key.replace("-", " ") or text != " ".join(text.split()):
-            return False
-        words = self._language.split(text)
-        # Two rules may each supply the same word: `nonnon` has it twice, `jchais` only once.
-        if any(word == after and key.count(word[0]) < 2 for word, after in pairwise(words)):
-            return False
-        return bool(text) and self._blocked.isdisjoint(words)
 
     def _kinds(self, key: str, text: str, evidence: Evidence, by_column: list[int]) -> int:
         kinds = next(filter(None, by_column), BIT["learned"])

@@ -17,11 +17,11 @@ from fstnorm._alignment import Aligned
 from fstnorm._case import COUNT_BITS, SHAPES, occurrences
 from fstnorm._core import Table
 from fstnorm._evidence import Evidence
-from fstnorm._grammar import compile_grammar
-from fstnorm._grammar.rewrites import write_rewrites
+from fstnorm._grammar import compile_grammar, written_rewrites
 from fstnorm._language import Language, word_key
 from fstnorm._language_model import model_word
 from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum
+from fstnorm._rewrites import write_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import STOP, Token, shape_of
 from fstnorm._training.learn_rewrites import learn_rewrites
@@ -92,7 +92,10 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     Table.write(folder / "capitals.fst", capitals)
 
     rewrites = learn_rewrites(counts)
-    write_rewrites(folder / f"learned{suffix}.tsv", rewrites)
+    write_rewrites(folder / f"learned{suffix}.tsv", rewrites, "learned from training pairs")
+    # The FAR cannot be read backwards, as making synthetic noise needs.
+    written = written_rewrites(materials.grammar_folder)
+    write_rewrites(folder / f"written{suffix}.tsv", written, "of the grammar's tables")
     far = folder / f"grammar{suffix}.far"
     compile_grammar(
         materials.grammar_folder, far, rewrites, manifest["open_vocabulary"], bool(suffix)

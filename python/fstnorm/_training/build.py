@@ -15,7 +15,6 @@ from fstnorm._core import Table
 from fstnorm._formats.pairs import read_pairs
 from fstnorm._language import Language
 from fstnorm._output import replacing_folder
-from fstnorm._pack import Pack
 from fstnorm._segment import Segmenter
 from fstnorm._training import corpus
 from fstnorm._training.assemble import Materials, Sample, write_manifest
@@ -24,7 +23,7 @@ from fstnorm._training.fit import Plan, fit_pack, out_of_fold_examples
 from fstnorm._training.materials import build_sound_materials, build_text_materials
 from fstnorm._training.plain_samples import clean_samples, unlisted_names, with_digits
 from fstnorm._training.recipe import Recipe
-from fstnorm._training.synthetic import Corrupter
+from fstnorm._training.synthetic import synthetic_samples
 from fstnorm._training.vocabulary import read_vocabulary
 
 
@@ -65,10 +64,8 @@ def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
     names = unlisted_names(read_vocabulary(Table(materials.folder / "evidence.fst")))
     samples += clean_samples(lines, names, materials.language, materials.segmenter, clean["weight"])
     if synthetic := recipe.settings.get("synthetic"):
-        corrupter = Corrupter(materials, Pack(materials.folder), seed=0)
-        samples += corrupter.samples(
-            _held_out_lines(recipe, synthetic, seed=1), synthetic["weight"]
-        )
+        standard = _held_out_lines(recipe, synthetic, seed=1)
+        samples += synthetic_samples(standard, materials, synthetic["weight"])
     return samples
 
 
@@ -101,6 +98,18 @@ def plan_of(recipe: Recipe) -> Plan:
     return Plan(**recipe.settings["ranker"], kenlm_tools=tools, borrowed=borrowed)
 
 
+def _add_neural_model(folder: Path, recipe: Recipe, samples: list[Sample]) -> None:
+    """The checkpoint of a finished run makes this quick, until the lessons change."""
+    from fstnorm._training.seq2seq.add_to_pack import Course, add_model
+    from fstnorm._training.seq2seq.from_recipe import lessons_of
+
+    steps, checkpoint = (
+        recipe.settings["seq2seq"]["steps"],
+        recipe.work_folder / "seq2seq.checkpoint",
+    )
+    add_model(folder, lessons_of(recipe, samples), Course("context", steps, checkpoint=checkpoint))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("grammar", type=Path, help="a folder with a recipe.toml")
@@ -112,8 +121,11 @@ def main() -> None:
     logging.getLogger("fstnorm").setLevel(logging.INFO)
     recipe = Recipe(arguments.grammar.resolve(), arguments.data, arguments.build)
     materials = materials_of(recipe)
+    samples = samples_of(recipe, materials)
     with replacing_folder(arguments.output) as partial:
-        fit_pack(partial, materials, samples_of(recipe, materials), plan_of(recipe))
+        fit_pack(partial, materials, samples, plan_of(recipe))
+        if "seq2seq" in recipe.settings:
+            _add_neural_model(partial, recipe, samples)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import tempfile
 import unicodedata
 from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fstnorm._alignment import align
 from fstnorm._core import Table
@@ -27,6 +27,9 @@ from fstnorm._training.pronunciations import read_dictionary
 from fstnorm._training.sounds import panphon_inventory, write_sounds
 from fstnorm._training.vocabulary import first_segmenter, flags_of, read_vocabulary
 from fstnorm._training.word_lists import plain_words
+
+if TYPE_CHECKING:
+    from fstnorm._training.seq2seq.add_to_pack import Course
 
 _LOG = logging.getLogger(__name__)
 # The rules for slips grow with the square of the alphabet.
@@ -47,7 +50,10 @@ class Inputs(NamedTuple):
     pronunciations: list[Path]
 
 
-def train_pack(inputs: Inputs, output: Path, base_name: str | None, seed: int) -> None:
+def train_pack(
+    inputs: Inputs, output: Path, base_name: str | None, seed: int, course: "Course | None" = None
+) -> None:
+    """With a `course`, the pack also gets a neural model."""
     _check_output(output)
     base = Pack.find(base_name) if base_name else None
     pairs = [pair for path in inputs.pairs for pair in read_pairs(path)]
@@ -71,8 +77,23 @@ def train_pack(inputs: Inputs, output: Path, base_name: str | None, seed: int) -
             plan, habits = Plan(rounds=200, learning_rate=0.07, seed=seed), {}
         samples = [Sample(align(pair, materials.segmenter), **habits) for pair in pairs]  # type: ignore[arg-type]
         fit_pack(partial, materials, samples, plan)
+        if course:
+            _add_neural_model(partial, inputs, pairs, samples, course)
     # A bare `en` would mean the built-in pack.
     _LOG.info("done: use it with -l %s", os.path.join(".", output))
+
+
+def _add_neural_model(
+    folder: Path, inputs: Inputs, pairs: list[Pair], samples: list[Sample], course: "Course"
+) -> None:
+    from fstnorm._training.seq2seq.add_to_pack import add_model
+    from fstnorm._training.seq2seq.context_model import Lessons
+
+    _LOG.info("training the neural model")
+    text = [line for path in inputs.text for line in corpus.read_text(path)]
+    if course.model == "context":
+        text += (pair.gold for pair in pairs)
+    add_model(folder, Lessons([sample.aligned for sample in samples], text), course)
 
 
 def _check_output(output: Path) -> None:

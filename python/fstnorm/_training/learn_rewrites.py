@@ -5,7 +5,6 @@ Each costs the negative log of how often its standard side, in the gold, had bee
 """
 
 import math
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain, groupby, product
@@ -13,7 +12,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from fstnorm._grammar.rewrites import Rewrite
+from fstnorm._kinds import kind_by_spelling
+from fstnorm._rewrites import Rewrite
 
 _CONTEXTS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2))
 _LONGEST_SIDE = 8
@@ -93,7 +93,7 @@ def _whole_words(counts: Mapping[tuple[str, str], int]) -> Iterator[Rewrite]:
     for (typed, gold), count in sorted(counts.items()):
         if typed != gold and " " not in typed:
             cost = _WHOLE_WORD_COST + math.log((totals[typed] + 1) / count)
-            yield Rewrite(f"^{typed}$", gold, round(cost, 2), _kind(typed, gold))
+            yield Rewrite(f"^{typed}$", gold, round(cost, 2), kind_by_spelling(typed, gold))
 
 
 def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], _Sighting]]:
@@ -115,24 +115,8 @@ def _rules(typed: str, gold: str) -> Iterator[tuple[tuple[str, str], _Sighting]]
         for left, right in contexts:
             if (letters := a[i - left : j + right]) != "^$":
                 sighting = _Sighting(
-                    _kind(a[i:j], b[k:m]),
+                    kind_by_spelling(a[i:j], b[k:m]),
                     a[i - left - 1] if (left + 1, right) in contexts else None,
                     a[j + right] if (left, right + 1) in contexts else None,
                 )
                 yield (letters, b[k - left : m + right]), sighting
-
-
-def _kind(typed: str, standard: str) -> str:
-    """The kind of written rule that a rewrite is most like."""
-    bare_typed, bare_standard = (
-        "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-        for text in (typed, standard)
-    )
-    if bare_typed == bare_standard:
-        return "diacritic"
-    if any(map(str.isdigit, typed)):
-        return "rebus"
-    if standard.count(" ") + standard.count("'") > typed.count("'"):
-        return "clitic"
-    letters = iter(bare_standard)
-    return "dropped" if all(letter in letters for letter in bare_typed) else "learned"

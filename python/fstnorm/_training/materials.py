@@ -12,10 +12,10 @@ import wordfreq
 from fstnorm._evidence import COMMON, INFORMAL, REGIONAL, Evidence
 from fstnorm._features import spaced_letters
 from fstnorm._g2p import G2P
-from fstnorm._grammar.rewrites import read_rewrites
 from fstnorm._language import Language, word_key
 from fstnorm._language_model import model_class
 from fstnorm._lines import read_lines
+from fstnorm._rewrites import read_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._training import corpus
 from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate

@@ -9,8 +9,8 @@ import torch
 from torch.nn import functional
 
 from fstnorm._training.g2p.examples import Example, TrainingSet
-from fstnorm._training.g2p.muon import Muon
 from fstnorm._training.g2p.network import Network
+from fstnorm._training.muon import Muon
 from fstnorm._training.recipe import Recipe
 
 _LOG = logging.getLogger(__name__)

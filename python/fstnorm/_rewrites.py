@@ -68,7 +68,7 @@ def _cost(row: Row) -> float:
     return cost
 
 
-def write_rewrites(path: Path, rewrites: Iterable[Rewrite]) -> None:
+def write_rewrites(path: Path, rewrites: Iterable[Rewrite], origin: str) -> None:
     rows = [f"{r.typed}\t{r.standard.replace(' ', '_')}\t{r.cost:.2f}\t{r.kind}" for r in rewrites]
-    header = "# Rewrites learned from training pairs: typed, standard, cost, kind."
+    header = f"# Rewrites {origin}: typed, standard, cost, kind."
     path.write_text("\n".join([header, *rows, ""]), encoding="utf-8")

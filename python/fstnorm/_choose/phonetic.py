@@ -4,9 +4,11 @@ After Rosales Núñez, Seddah and Wisniewski, "Phonetic Normalization for Machin
 User Generated Content" (2019). Changing a word costs nothing, which is why it does harm.
 """
 
+from collections.abc import Sequence
 from itertools import islice, product
 
 from fstnorm._cache import BatchCache
+from fstnorm._choose.chooser import Line, lines_from_answers
 from fstnorm._core import Models
 from fstnorm._kinds import BIT
 from fstnorm._language_model import UNKNOWN
@@ -15,6 +17,7 @@ from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
 from fstnorm._search import Choice, Weights
 from fstnorm._segment.settings import Question
+from fstnorm._segment.tokens import Token
 
 _MOST_ACCENT_PATTERNS = 4**5
 _MOST_CHOICES = 20
@@ -28,12 +31,13 @@ class PhoneticChooser:
         self._lexicon = pack.lexicon
         self._models = models
         self.weights = Weights(words=1.0, classes=0.0)
-        self.choices: BatchCache[Question, tuple[Choice, ...]] = BatchCache(self._choose)
+        self.calibration: Sequence[float] = ()
+        self._answers: BatchCache[Question, tuple[Choice, ...]] = BatchCache(self._answer)
 
-    def might_merge(self, first: str, second: str) -> bool:
-        return False
+    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
+        return lines_from_answers(texts, tokenized, self._answers, might_merge=lambda *_: False)
 
-    def _choose(self, questions: list[Question]) -> list[tuple[Choice, ...]]:
+    def _answer(self, questions: list[Question]) -> list[tuple[Choice, ...]]:
         keys = [key for key, _ in questions]
         return list(map(self._choices, keys, self._phonetics.pronounce(keys)))
 

@@ -1,0 +1,27 @@
+"""The engines. They differ only in how they arrive at each token's choices and their costs."""
+
+from fstnorm._choose.chooser import Chooser
+from fstnorm._choose.lattice import LatticeChooser
+from fstnorm._choose.phonetic import PhoneticChooser
+from fstnorm._core import Models
+from fstnorm._options import Options
+from fstnorm._pack import Pack
+from fstnorm._seq2seq import SETTINGS_FILE
+
+# The file without which a pack cannot serve an engine.
+_NEEDED = {"phonetic": "phones.json", "seq2seq": SETTINGS_FILE, "hybrid": SETTINGS_FILE}
+
+
+def serves(pack: Pack, engine: str) -> bool:
+    return engine not in _NEEDED or pack.has(_NEEDED[engine])
+
+
+def chooser_for(pack: Pack, models: Models, options: Options) -> Chooser:
+    if options.engine == "lattice":
+        return LatticeChooser(pack, models)
+    if options.engine == "phonetic":
+        return PhoneticChooser(pack, models, options)
+    from fstnorm._choose.hybrid import HybridChooser
+    from fstnorm._choose.seq2seq import seq2seq_chooser
+
+    return HybridChooser(pack, models) if options.engine == "hybrid" else seq2seq_chooser(pack)
