@@ -25,7 +25,7 @@ def test_a_line_is_answered_before_the_next_arrives():
 def test_files_do_not_run_together_and_may_be_replaced(command, tmp_path):
     (tmp_path / "a.txt").write_text("merci bcp")
     (tmp_path / "b.txt").write_text("bjr\n")
-    assert command("normalize", "-l", "fr", "a.txt", "b.txt", "-o", "a.txt").returncode == 0
+    assert command("normalize", "-l", "fr", "a.txt", "-o", "a.txt", "b.txt").returncode == 0
     assert (tmp_path / "a.txt").read_text() == "merci beaucoup\nbonjour\n"
 
 
@@ -64,13 +64,16 @@ def test_sounds_like_widens_with_the_threshold(command):
         (["normalize", "-l", "xx"], b"", ["unknown language 'xx'", "fr"]),
         (["normalize", "absent.txt"], b"", ["absent.txt", "No such file"]),
         (["normalize", "."], b"", ["Is a directory"]),
-        (["normalize"], b"ok\ncaf\xe9\n", ["line 2", "0xe9", "UTF-8"]),
+        (["normalize"], b"ok\ncaf\xe9\n", ["line 2", "0xe9", "--encoding"]),
         (["normalize"], "slt\n".encode("utf-16"), ["line 1", "UTF-8"]),
         (["normalize", "-o", "nowhere/out.txt"], b"", ["cannot write nowhere/out.txt"]),
         (["normalize", "-o", "/dev/full"], b"slt\n", ["No space left"]),
         (["normalize", "--level", "high"], b"", ["--level", "careful"]),
         (["normalize", "--skip", "slang"], b"", ["unknown kind 'slang'"]),
         (["normalize", "--format", "norm"], b"a\tb\tc\n", ["line 1", "3 columns"]),
+        (["normalize", "--encoding", "hex"], b"", ["unknown encoding 'hex'"]),
+        (["normalize", "--field", "avis"], b"", ["--field is for", "--format"]),
+        (["normalize", "--grammar", "absent.far"], b"", ["absent.far"]),
         (["sounds-like", "привет"], b"", ["cannot pronounce"]),
         (["sounds-like", "to", "-l", "en"], b"", ["without pronunciations"]),
         (["evaluate", "absent.tsv"], b"", ["absent.tsv"]),

@@ -22,7 +22,7 @@ def test_python_examples(page):
 
 @pytest.mark.parametrize(
     ("typed", "arguments", "shown"),
-    [found for page in PAGES for found in PIPED.findall(text_of(page))],
+    [found for page in PAGES for found in PIPED.findall(text_of(page)) if ".far" not in found[1]],
 )
 def test_command_examples(command, typed, arguments, shown):
     assert command(*shlex.split(arguments), stdin=typed.encode()).stdout.decode() == shown

@@ -12,8 +12,9 @@ from statistics import mean
 
 from fstnorm import Normalizer
 from fstnorm._evaluate.measures import token_figures
-from fstnorm._formats.norm import Row, normalized_tokens
+from fstnorm._formats.norm import Row
 from fstnorm._formats.pairs import read_gold_tokens
+from fstnorm._tokenized import Tokenized
 from fstnorm._training.from_pairs import Inputs, train_pack
 
 from bench.accuracy.dev_sets import Table
@@ -25,9 +26,9 @@ Messages = list[list[Row]]
 
 
 def _splits(folder: Path) -> list[tuple[Messages, Messages]]:
-    train = read_gold_tokens(folder / "train.norm")
+    train = list(read_gold_tokens(folder / "train.norm"))
     if (folder / "dev.norm").exists():
-        return [(train, read_gold_tokens(folder / "dev.norm"))]
+        return [(train, list(read_gold_tokens(folder / "dev.norm")))]
     cuts = [len(train) * n // _FOLDS for n in range(_FOLDS + 1)]
     return [(train[:a] + train[b:], train[a:b]) for a, b in pairwise(cuts)]
 
@@ -60,7 +61,7 @@ def measure(language: str, data: Path) -> list[float]:
             for message in test:
                 tokens = [row.raw for row in message]
                 rows += message
-                ours += normalized_tokens(tokens, normalizer.edits(" ".join(tokens)))
+                ours += Tokenized(tokens).normalized(normalizer.edits(" ".join(tokens)))
                 theirs += [remembered.get(token, token) for token in tokens]
     raws, golds = [row.raw for row in rows], [row.gold or "" for row in rows]
     errs = [token_figures(raws, golds, outputs)["err"] or 0.0 for outputs in (theirs, ours)]

@@ -8,5 +8,6 @@ from fstnorm._errors import FstnormError
 from fstnorm._kinds import KINDS
 from fstnorm._lattice import Arc, Lattice, Path
 from fstnorm._normalizer import Normalizer
+from fstnorm._offsets import OffsetMap
 
-__all__ = ["KINDS", "Arc", "Edit", "FstnormError", "Lattice", "Normalizer", "Path"]
+__all__ = ["KINDS", "Arc", "Edit", "FstnormError", "Lattice", "Normalizer", "OffsetMap", "Path"]

@@ -1,5 +1,6 @@
 """The way of a line through the five stages, for one language."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,15 +8,20 @@ from fstnorm._case import CaseRestorer, in_shape
 from fstnorm._choose import chooser_for
 from fstnorm._choose.chooser import Line
 from fstnorm._confidence import confidence
+from fstnorm._core import Grammar
 from fstnorm._edit import Edit
-from fstnorm._kinds import kind_names
+from fstnorm._kinds import BIT, kind_names
 from fstnorm._language_model import LanguageModel, native_models
 from fstnorm._options import Options
+from fstnorm._overlay import Overlay
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
 from fstnorm._search import Choice, Composition
 from fstnorm._segment import Segmenter
+from fstnorm._user_grammar import DirectRules, lexical_rules
 from fstnorm._writing import Writer
+
+_USER = BIT["user"]
 
 
 class Change(NamedTuple):
@@ -25,13 +31,17 @@ class Change(NamedTuple):
 
 
 class Engine:
-    def __init__(self, pack: Pack, options: Options) -> None:
+    def __init__(self, pack: Pack, options: Options, grammars: Sequence[Grammar] = ()) -> None:
         self.pack = pack
         self.options = options
         self._barred_kinds = options.barred_kinds
         self.segmenter = Segmenter(pack.language, pack.evidence)
         self.models = native_models(pack)
-        self.chooser = chooser_for(pack, self.models, options)
+        self.chooser = chooser_for(pack, self.models, options, lexical_rules(grammars))
+        self._overlay = Overlay(options, self.segmenter)
+        self._has_lists = bool(options.keep or options.replace)
+        weight = self.chooser.weights.words
+        self._direct_rules = DirectRules(grammars, pack, self.models, weight) if grammars else None
         restores_case = options.case == "restore" and "case" not in options.skip
         self._case_restorer = CaseRestorer(pack) if restores_case else None
 
@@ -51,7 +61,14 @@ class Engine:
 
     def prepare(self, texts: list[str]) -> list[Line]:
         """Segment, then propose and weigh for the whole batch at once."""
-        return self.chooser.choose(texts, list(map(self.segmenter.segment, texts)))
+        tokenized = list(map(self.segmenter.segment, texts))
+        claims = list(map(self._overlay.claim, texts, tokenized)) if self._has_lists else []
+        lines = self.chooser.choose(texts, tokenized)
+        for line, claimed in zip(lines, claims, strict=False):
+            self._overlay.add_replacements(line, claimed)
+        for line in lines if self._direct_rules else ():
+            self._direct_rules.add_to(line)
+        return lines
 
     def search(self, lines: list[Line]) -> list[list[Change]]:
         """What each line's best path changes."""
@@ -73,11 +90,17 @@ class Engine:
         """
         if not choice.kinds or choice.kinds & self._barred_kinds:
             return False
-        if self.options.level != "careful":
+        if self.options.level != "careful" or choice.kinds == _USER:
             return True
         pieces = [piece for _, piece in line.tokens[position : position + choice.span]]
         lone = any(len(piece.key) == 1 for piece in pieces)
         return not lone and not all(piece.standard for piece in pieces)
+
+    def write(self, writer: Writer, position: int, choice: Choice) -> tuple[int, int, str]:
+        """The start, end and replacement of a choice."""
+        if choice.kinds == _USER:
+            return writer.write_listed(position, choice.span, self._overlay.entry)
+        return writer.write(position, choice.span, choice.text)
 
     def _edit(self, line: Line, changes: list[Change]) -> list[Edit]:
         edits: dict[int, Edit] = {}
@@ -86,8 +109,9 @@ class Engine:
         for position, choice, posterior in changes:
             standard = line.tokens[position].piece.standard
             sureness = confidence(self.chooser.calibration, posterior, standard, choice.cost)
+            sureness = 1.0 if choice.kinds == _USER else sureness
             if self.permits(line, position, choice) and sureness >= self.options.min_confidence:
-                start, end, replacement = writer.write(position, choice.span, choice.text)
+                start, end, replacement = self.write(writer, position, choice)
                 if replacement != (source := line.text[start:end]):
                     kinds = kind_names(choice.kinds)
                     edits[position] = Edit(start, end, source, replacement, kinds, sureness)
@@ -101,7 +125,8 @@ class Engine:
     ) -> None:
         for position, (shape, probability) in restorer.shapes(line.tokens, keys).items():
             token = line.tokens[position]
-            if position - 1 in edits and edits[position - 1].end > token.start:
+            merged = position - 1 in edits and edits[position - 1].end > token.start
+            if merged or token.piece.claimed:
                 continue
             text = token.piece.text
             edit = edits.get(position) or Edit(token.start, token.end, text, text, frozenset(), 1.0)

@@ -20,8 +20,11 @@ KINDS = (
     "dialect",
     "learned",
     "case",
+    "user",
 )
 BIT = {kind: 1 << position for position, kind in enumerate(KINDS)}
+# The kinds with which a grammar may mark a path.
+ALL_BY_RULE = sum(BIT.values()) - BIT["case"] - BIT["user"]
 
 
 @cache

@@ -10,6 +10,7 @@ from fstnorm._engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import kind_names
 from fstnorm._search import Choice, Step
+from fstnorm._show.printable import printable
 from fstnorm._writing import Writer
 
 if TYPE_CHECKING:
@@ -100,6 +101,15 @@ class Lattice:
         ]
         return transducer(stretches, self._composition.ends)
 
+    def to_svg(self) -> str:
+        """A drawing of the arcs with the best path marked, which is also what a notebook shows."""
+        from fstnorm._show.svg import draw
+
+        return draw(self.text, self.arcs, self.best_path().arcs)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
     def __str__(self) -> str:
         best = self.best_path()
         chosen = set(best.arcs)
@@ -117,10 +127,11 @@ class Lattice:
                 f"/{arc.pronunciation}/" if arc.pronunciation else "",
                 ", ".join(sorted(arc.kinds)),
             ))  # fmt: skip
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if self.arcs]
+        shown = [list(map(printable, row)) for row in rows]
+        widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+        table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in shown if self.arcs]
         language = self.language or "not a built-in language, so left as it is"
-        return "\n".join([f"language: {language}", *table, f"result: {best.text}"])
+        return "\n".join([f"language: {language}", *table, f"result: {printable(best.text)}"])
 
     @cached_property
     def _arcs(self) -> dict[tuple[int, Choice], Arc]:
@@ -134,7 +145,7 @@ class Lattice:
             start, end = line.tokens[position].start, line.tokens[position + choice.span - 1].end
             replacement = line.text[start:end]
             if engine.permits(line, position, choice):
-                start, end, replacement = writer.write(position, choice.span, choice.text)
+                start, end, replacement = engine.write(writer, position, choice)
             is_word = line.tokens[position].piece.is_word
             reading = choice.text if choice.kinds else line.tokens[position].piece.key
             words = engine.pack.language.split(reading) if is_word else []

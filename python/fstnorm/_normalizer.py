@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,17 @@ from fstnorm._identify import Identifier
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
+from fstnorm._user_grammar import open_user_grammar
+from fstnorm._word_lists import File, read_keep, read_replace
 
 _AUTO = "auto"
 _BATCH_LINES = 4000
+_LOADING = threading.Lock()
+# A child would else inherit the lock as held, by a thread that it does not have.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_LOADING.acquire, after_in_parent=_LOADING.release, after_in_child=_LOADING.release
+    )
 
 
 class Normalizer:
@@ -43,15 +51,25 @@ class Normalizer:
         skip: Iterable[str] = (),
         threshold: float = 0.0,
         phonetizer: str = "g2p",
+        keep: File | Iterable[str] = (),
+        replace: File | Mapping[str, str] | None = None,
+        grammar: File | Iterable[File] = (),
     ) -> None:
         skipped = (skip,) if isinstance(skip, str) else tuple(skip)
-        options = Options(level, case, engine, min_confidence, skipped, threshold, phonetizer)
-        self._open(language if isinstance(language, str) else Path(language), options)
+        grammars = [grammar] if isinstance(grammar, str | os.PathLike) else grammar
+        options = Options(
+            *(level, case, engine, min_confidence, skipped, threshold, phonetizer),
+            read_keep(keep),
+            read_replace({} if replace is None else replace),
+            tuple(Path(path).absolute() for path in grammars),
+        )
+        # A copy that is unpickled elsewhere must find the same folder.
+        self._open(language if language == _AUTO else Pack.locate(language), options)
 
     def _open(self, language: str | Path, options: Options) -> None:
         self._language, self._options = language, options
         self._engines: dict[str | Path, Engine] = {}
-        self._loading = threading.Lock()
+        self._grammars = list(map(open_user_grammar, options.grammar))
         self._identifier = Identifier(built_in_languages()) if language == _AUTO else None
         if self._identifier:
             self._served = {c for c in built_in_languages() if serves(Pack.find(c), options.engine)}
@@ -69,14 +87,16 @@ class Normalizer:
 
     def normalize_many(self, texts: Iterable[str]) -> list[str]:
         """The same as `normalize` on each text, and faster."""
-        if isinstance(texts, str):
-            raise TypeError("normalize_many takes several texts; use normalize for one")
-        texts = list(texts)
+        texts = _several(texts, "normalize")
         return list(map(apply_edits, texts, self._edits_of(texts)))
 
     def edits(self, text: str) -> list[Edit]:
         """The edits that `normalize` applies, in order. They never overlap."""
         return self._edits_of([text])[0]
+
+    def edits_many(self, texts: Iterable[str]) -> list[list[Edit]]:
+        """The same as `edits` on each text, and faster."""
+        return self._edits_of(_several(texts, "edits"))
 
     def lattice(self, text: str) -> Lattice:
         """Every reading considered for one line, before `min_confidence` and `case` apply."""
@@ -110,10 +130,18 @@ class Normalizer:
         return self._engine(language) if language and language in self._served else None
 
     def _engine(self, language: str | Path) -> Engine:
-        with self._loading:
+        if engine := self._engines.get(language):
+            return engine
+        with _LOADING:
             if language not in self._engines:
-                self._engines[language] = Engine(Pack.find(language), self._options)
+                self._engines[language] = Engine(Pack.find(language), self._options, self._grammars)
             return self._engines[language]
+
+
+def _several(texts: Iterable[str], method: str) -> list[str]:
+    if isinstance(texts, str):
+        raise TypeError(f"{method}_many takes several texts; use {method} for one")
+    return list(texts)
 
 
 def _checked(text: str) -> str:

@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import BIT, KINDS
 from fstnorm._phonetics import PHONETIZERS
+from fstnorm._word_lists import phrase_key
 
 LEVELS = ("careful", "spelling", "standard")
 CASES = ("keep", "restore")
@@ -21,6 +23,10 @@ class Options:
     skip: tuple[str, ...] = ()
     threshold: float = 0.0
     phonetizer: str = "g2p"
+    # As `fstnorm._word_lists` reads them. They are sorted, so that equal options pickle alike.
+    keep: tuple[str, ...] = ()
+    replace: tuple[tuple[str, str], ...] = ()
+    grammar: tuple[Path, ...] = ()
 
     def __post_init__(self) -> None:
         choices = [
@@ -39,6 +45,8 @@ class Options:
             raise FstnormError(f"expected a threshold of 0 or more, found {self.threshold}")
         if self.engine != "phonetic" and (self.threshold or self.phonetizer != "g2p"):
             raise FstnormError("threshold and phonetizer are options of the phonetic engine only")
+        if both := {phrase_key(source) for source, _ in self.replace}.intersection(self.keep):
+            raise FstnormError(f"{min(both)!r} is both to be kept and to be replaced")
 
     @property
     def barred_kinds(self) -> int:

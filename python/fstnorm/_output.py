@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,8 +27,14 @@ def replacing(target: Path) -> Iterator[Path]:
         raise FstnormError(f"cannot write {target}: {error.strerror}") from None
     try:
         if real.exists():
-            shutil.copymode(real, partial)
+            # What was private stays so while it is being written.
+            partial.chmod(real.stat().st_mode | stat.S_IRUSR | stat.S_IWUSR)
         yield partial
+        # A full disk may show only now, and must not cost the earlier file.
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        if real.exists():
+            shutil.copymode(real, partial)
         partial.replace(real)
     finally:
         partial.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -48,15 +49,21 @@ class Pack:
                 " upgrade fstnorm to use this pack"
             )
 
-    @classmethod
-    def find(cls, name: str | Path) -> "Pack":
-        """A built-in pack by its language code, else the pack in the folder `name`."""
-        folder = BUILT_IN_FOLDER / name if name in built_in_languages() else Path(name).absolute()
-        if not (folder / MANIFEST).exists():
+    @staticmethod
+    def locate(name: str | os.PathLike[str]) -> str | Path:
+        """A built-in language's code as it is, else the whole path of the pack's folder."""
+        if isinstance(name, str) and name in built_in_languages():
+            return name
+        if not Path(name, MANIFEST).exists():
             raise FstnormError(
                 f"unknown language {str(name)!r}: expected {', '.join(built_in_languages())},"
                 f" or a pack's folder with its {MANIFEST}"
             )
+        return Path(name).absolute()
+
+    @classmethod
+    def find(cls, name: str | Path) -> "Pack":
+        folder = BUILT_IN_FOLDER / cls.locate(name)
         pack = cls(folder)
         if missing := [key for key in _REQUIRED_KEYS if key not in pack.manifest]:
             raise FstnormError(f"{folder / MANIFEST} lacks {missing[0]}; build the pack again")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cached_property
 
 from fstnorm._language import APOSTROPHES, Language
@@ -44,11 +45,7 @@ class Writer:
         """The start, end and replacement that put `key` in place of `span` tokens."""
         first, after = self._tokens[position], position + span
         start, end = first.start, self._tokens[after - 1].end
-        shape = first.piece.shape
-        if shape == Shape.UPPER or (shape != Shape.LOWER and self._shouting):
-            key = key.upper()
-        elif shape != Shape.LOWER:
-            key = capitalize(key, self._language)
+        key = self._in_shape(key, first.piece.shape)
         # An elided word takes the space after it along: `j ai` becomes `j'ai`.
         if key.endswith("'") and after < len(self._tokens) and self._tokens[after].piece.is_word:
             gap = self._line[end : self._tokens[after].start]
@@ -56,3 +53,20 @@ class Writer:
         own = next((char for char in first.piece.text if char in APOSTROPHES), None)
         key = key.replace("'", own or self._apostrophe)
         return start, end, unicodedata.normalize("NFD", key) if self._decomposed else key
+
+    def write_listed(
+        self, position: int, span: int, entry_for: Callable[[str], tuple[str, str]]
+    ) -> tuple[int, int, str]:
+        """A user's replacement is written as given. Only one in lower case, for a source listed in
+        lower case, follows the writer's capitals."""
+        first = self._tokens[position]
+        end = self._tokens[position + span - 1].end
+        source, replacement = entry_for(self._line[first.start : end])
+        if source == source.lower() and replacement.islower():
+            replacement = self._in_shape(replacement, first.piece.shape)
+        return first.start, end, replacement
+
+    def _in_shape(self, key: str, shape: Shape) -> str:
+        if shape == Shape.UPPER or (shape != Shape.LOWER and self._shouting):
+            return key.upper()
+        return key if shape == Shape.LOWER else capitalize(key, self._language)

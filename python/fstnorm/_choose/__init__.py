@@ -1,11 +1,14 @@
 """The engines. They differ only in how they arrive at each token's choices and their costs."""
 
+from collections.abc import Sequence
+
 from fstnorm._choose.chooser import Chooser
 from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._choose.phonetic import PhoneticChooser
 from fstnorm._core import Models
 from fstnorm._options import Options
 from fstnorm._pack import Pack
+from fstnorm._propose.grammar import Rule
 from fstnorm._seq2seq import SETTINGS_FILE
 
 # The file without which a pack cannot serve an engine.
@@ -16,12 +19,16 @@ def serves(pack: Pack, engine: str) -> bool:
     return engine not in _NEEDED or pack.has(_NEEDED[engine])
 
 
-def chooser_for(pack: Pack, models: Models, options: Options) -> Chooser:
+def chooser_for(pack: Pack, models: Models, options: Options, own_rules: Sequence[Rule]) -> Chooser:
     if options.engine == "lattice":
-        return LatticeChooser(pack, models)
+        return LatticeChooser(pack, models, own_rules=own_rules)
     if options.engine == "phonetic":
         return PhoneticChooser(pack, models, options)
     from fstnorm._choose.hybrid import HybridChooser
     from fstnorm._choose.seq2seq import seq2seq_chooser
 
-    return HybridChooser(pack, models) if options.engine == "hybrid" else seq2seq_chooser(pack)
+    return (
+        HybridChooser(pack, models, own_rules)
+        if options.engine == "hybrid"
+        else seq2seq_chooser(pack)
+    )

@@ -1,5 +1,6 @@
 """The lattice, with a second opinion from the neural model wherever either of the two is unsure."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fstnorm._choose.chooser import Line
@@ -8,6 +9,7 @@ from fstnorm._choose.seq2seq import neural_settings
 from fstnorm._core import Models
 from fstnorm._errors import FstnormError
 from fstnorm._pack import Pack
+from fstnorm._propose.grammar import Rule
 from fstnorm._search import Choice, Weights
 from fstnorm._segment.tokens import Token
 from fstnorm._seq2seq.context_model import ContextModel
@@ -33,14 +35,14 @@ class Blend(NamedTuple):
 
 
 class HybridChooser(LatticeChooser):
-    def __init__(self, pack: Pack, models: Models) -> None:
+    def __init__(self, pack: Pack, models: Models, own_rules: Sequence[Rule]) -> None:
         settings = neural_settings(pack)
         if settings["model"] != "context":
             raise FstnormError(
                 f"the neural model of the pack {pack.manifest['language']} rewrites whole messages;"
                 " --engine hybrid needs one from fstnorm train --seq2seq context"
             )
-        super().__init__(pack, models)
+        super().__init__(pack, models, own_rules=own_rules)
         self._models = models
         self._model = ContextModel(pack, settings)
         self._guard = Guard(pack)

@@ -6,13 +6,20 @@ from fstnorm._choose.chooser import Line, lines_from_answers
 from fstnorm._core import Models
 from fstnorm._pack import Pack
 from fstnorm._propose import Proposer
+from fstnorm._propose.grammar import Rule
 from fstnorm._segment.tokens import Token
 from fstnorm._weigh import Weigher
 
 
 class LatticeChooser:
-    def __init__(self, pack: Pack, models: Models, without: Collection[str] = ()) -> None:
-        proposer = Proposer(pack, without)
+    def __init__(
+        self,
+        pack: Pack,
+        models: Models,
+        without: Collection[str] = (),
+        own_rules: Sequence[Rule] = (),
+    ) -> None:
+        proposer = Proposer(pack, without, own_rules)
         self._might_merge = proposer.merges.might_merge
         self._weigher = Weigher(pack, proposer, models)
         self.weights = self._weigher.weights

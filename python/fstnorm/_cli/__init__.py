@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from fstnorm._cli.arguments import parse
 from fstnorm._errors import FstnormError
+from fstnorm._show.printable import printable
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -28,14 +29,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except FstnormError as error:
-        print(f"fstnorm: {error}", file=sys.stderr)
+        _report(str(error))
         return 1
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(f"fstnorm: {place}{error.strerror or error}", file=sys.stderr)
+        _report(f"{place}{error.strerror or error}")
         _discard_output()
         return 1
     return 0
+
+
+def _report(problem: str) -> None:
+    if sys.stderr:
+        print(f"fstnorm: {printable(problem)}", file=sys.stderr)
 
 
 def _discard_output() -> None:

@@ -7,16 +7,20 @@ from typing import Any, NoReturn
 from fstnorm._cli import (
     augment,
     compile_grammar,
+    diff,
     evaluate,
     explain,
     normalize,
     pronunciations,
+    review,
     sounds_like,
     train,
 )
 
 _COMMANDS = {
     "normalize": normalize,
+    "diff": diff,
+    "review": review,
     "explain": explain,
     "sounds-like": sounds_like,
     "evaluate": evaluate,

@@ -1,13 +1,16 @@
 """What the subcommands read from their arguments, and where they write."""
 
+import gzip
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from fstnorm._errors import FstnormError
 from fstnorm._output import replacing
+
+_GZIP_LEVEL = 6
 
 
 def argument_text(text: str) -> str:
@@ -19,12 +22,17 @@ def argument_text(text: str) -> str:
 
 @contextmanager
 def output_to(path: Path | None) -> Iterator[BinaryIO]:
-    """Standard output if there is no `path`."""
+    """Standard output if there is no `path`. A name that ends in `.gz` is compressed."""
     if not path:
         yield sys.stdout.buffer
         return
     with replacing(path) as partial, partial.open("wb") as file:
-        yield file
+        if path.suffix.lower() != ".gz":
+            yield file
+            return
+        # Without a name or a time in it, the same text gives the same file.
+        with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:
+            yield cast(BinaryIO, packed)
 
 
 def write_lines(lines: Iterable[str], path: Path | None = None) -> None:

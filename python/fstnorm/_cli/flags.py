@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 
 from fstnorm._kinds import KINDS
 from fstnorm._normalizer import Normalizer
-from fstnorm._options import CASES, ENGINES, LEVELS
+from fstnorm._options import CASES, ENGINES, LEVELS, Options
 from fstnorm._pack import built_in_languages
 from fstnorm._phonetics import PHONETIZERS
 
@@ -62,11 +63,16 @@ def add_normalizer_options(parser: ArgumentParser) -> None:
     parser.add_argument("--min-confidence", type=float, default=0.0, metavar="P", help=about)
     about = f"make no edit of this kind; may be repeated: {', '.join(KINDS)}"
     parser.add_argument("--skip", action="append", default=[], metavar="KIND", help=about)
+    about = "words never to touch, one a line"
+    parser.add_argument("--keep", type=Path, default=(), metavar="FILE", help=about)
+    about = "source TAB replacement lines, always applied"
+    parser.add_argument("--replace", type=Path, metavar="FILE", help=about)
+    add_files(parser, "--grammar", "a FAR of your own Pynini rules")
     about = "hybrid is slower and a little better; phonetic and seq2seq follow published methods"
     add_choice(parser, "--engine", ENGINES, "lattice", about)
     add_sound_options(parser, "for --engine phonetic: ")
 
 
 def normalizer_of(arguments: Namespace) -> Normalizer:
-    names = ("level", "case", "engine", "min_confidence", "skip", "threshold", "phonetizer")
+    names = [field.name for field in fields(Options)]
     return Normalizer(arguments.language, **{name: getattr(arguments, name) for name in names})

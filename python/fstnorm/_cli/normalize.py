@@ -1,66 +1,68 @@
 """`fstnorm normalize`."""
 
-import gc
-import sys
+import codecs
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from io import BufferedIOBase
-from pathlib import Path
-from typing import cast
+from contextlib import closing
 
-from fstnorm._cli import flags
+from fstnorm._cli import inputs
 from fstnorm._cli.console import output_to
+from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
-from fstnorm._formats.streams import FORMATS
-from fstnorm._lines import open_bytes
-from fstnorm._normalizer import Normalizer
+from fstnorm._formats.reading import TABLES
 
-ABOUT = "write a normalized line for each line"
+ABOUT = "normalize text, tables, JSON Lines or CoNLL-U"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
-    flags.add_output(parser)
-    parser.add_argument(
-        "--format", choices=FORMATS, help="default: norm for .norm files, else text"
-    )
-    flags.add_normalizer_options(parser)
+    inputs.add_arguments(parser)
+    about = "also write each edit as JSON, with its offsets, kinds and confidence"
+    parser.add_argument("--edits", action="store_true", help=about)
 
 
 def run(arguments: Namespace) -> None:
-    names = arguments.files or ["-"]
-    if "-" in names and not sys.stdin:
-        raise FstnormError("standard input is closed")
-    for name in names:
-        # A file that cannot be read is reported before any output; a pipe can be opened only once.
-        if name != "-" and not Path(name).is_fifo():
-            open_bytes(Path(name)).close()
-    # Normalizing makes no reference cycles, and looking for them takes a twentieth of the time.
-    gc.disable()
-    normalizer = flags.normalizer_of(arguments)
+    formats = [file_format for _, file_format in inputs.formats_of(arguments)]
+    if len(formats) > 1 and (len(set(formats)) > 1 or formats[0] in TABLES):
+        raise FstnormError(
+            "several tables, or formats, cannot share one output; run each by itself"
+        )
+    encoder = codecs.getincrementalencoder(arguments.encoding)()
     with output_to(arguments.output) as output:
-        for text in _normalized_files(normalizer, names, arguments.format):
-            output.write(text.encode())
+        for text in _output(arguments):
+            output.write(encoder.encode(text))
             output.flush()
 
 
-def _normalized_files(
-    normalizer: Normalizer, names: list[str], chosen: str | None
-) -> Iterator[str]:
-    separator = ""
-    for name in names:
-        file_format = chosen or ("norm" if name.lower().endswith(".norm") else "text")
-        # The last line, or message, of one file must not run into the first of the next.
-        yield separator
-        ending = "\n\n"
-        with (
-            cast(BufferedIOBase, sys.stdin.buffer)
-            if name == "-"
-            else open_bytes(Path(name)) as stream
-        ):
-            for text in FORMATS[file_format](
-                normalizer, stream, "standard input" if name == "-" else name
-            ):
-                ending = (ending + text[-4:].replace("\r", ""))[-2:]
-                yield text
-        separator = "" if ending.endswith("\n\n" if file_format == "norm" else "\n") else "\n"
+def _output(arguments: Namespace) -> Iterator[str]:
+    source, ending = None, ""
+    with closing(inputs.edited_batches(arguments, arguments.edits)) as batches:
+        for batch in batches:
+            edits = batch.edits
+            if not arguments.encoding.startswith("utf"):
+                edits = [[e for e in each if _can_encode(e, arguments.encoding)] for each in edits]
+            text = "".join([r.write(own) for r, own in zip(batch.records, edits, strict=True)])
+            if batch.source is not source:
+                text = (
+                    _joint(ending, batch, arguments.edits)
+                    if source
+                    else _mark(batch, arguments.edits)
+                ) + text
+            source, ending = batch.source, (ending + text[-4:].replace("\r", ""))[-2:]
+            yield text
+
+
+def _mark(batch: inputs.Batch, with_edits: bool) -> str:
+    """Spreadsheets need their byte-order mark back, and parsers of the other formats refuse one."""
+    is_kept = batch.file_format in TABLES or (batch.file_format == "text" and not with_edits)
+    return batch.source.byte_order_mark * is_kept
+
+
+def _joint(ending: str, batch: inputs.Batch, with_edits: bool) -> str:
+    """The last line, or message, of one file must not run into the first of the next."""
+    wanted = 2 if batch.file_format in ("norm", "conllu") and not with_edits else 1
+    return "\n" * (wanted - (len(ending) - len(ending.rstrip("\n"))))
+
+
+def _can_encode(edit: Edit, encoding: str) -> bool:
+    """Latin-1 has no `œ`, so there the word stays as it was typed."""
+    return edit.replacement.encode(encoding, "ignore").decode(encoding) == edit.replacement

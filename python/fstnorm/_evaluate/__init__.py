@@ -7,10 +7,10 @@ from fstnorm._errors import FstnormError
 from fstnorm._evaluate.breakdown import breakdown
 from fstnorm._evaluate.measures import clean_figures, message_figures, token_figures
 from fstnorm._evaluate.operations import operation_figures
-from fstnorm._formats.norm import normalized_tokens
 from fstnorm._formats.pairs import read_gold_tokens, read_pairs
 from fstnorm._lines import read_lines
 from fstnorm._normalizer import Normalizer
+from fstnorm._tokenized import Tokenized
 
 
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) ->
         outputs = [
             cell
             for rows, raw in zip(messages, raws, strict=True)
-            for cell in normalized_tokens([row.raw for row in rows], normalizer.edits(raw))
+            for cell in Tokenized([row.raw for row in rows]).normalized(normalizer.edits(raw))
         ]
         rows = [row for message in messages for row in message]
         figures |= token_figures(

@@ -1,12 +1,15 @@
 """MultiLexNorm's format: `raw TAB gold`, a token a line, and a blank line after each message."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
+from fstnorm._formats.record import Record, Request, verbatim
+from fstnorm._formats.source import Source, blocks, split_ending
+from fstnorm._tokenized import Tokenized
 
 
 class Row(NamedTuple):
@@ -32,24 +35,22 @@ def read_messages(lines: Iterable[str], name: str) -> Iterator[list[Row]]:
             yield [parse_row(line, name, number) for number, line in group]
 
 
-def token_starts(tokens: list[str]) -> list[int]:
-    """Where each token starts in `" ".join(tokens)`."""
-    return list(accumulate((len(token) + 1 for token in tokens[:-1]), initial=0))
-
-
-def normalized_tokens(tokens: list[str], edits: list[Edit]) -> list[str]:
-    """Apply edits of `" ".join(tokens)` token by token. A merge leaves its later tokens empty."""
-    starts = token_starts(tokens)
-    cells = list(tokens)
-    # From the right, so that the offsets of the edits still to come stay true.
-    for edit in reversed(edits):
-        first, last = (bisect_right(starts, at) - 1 for at in (edit.start, edit.end - 1))
-        head, tail = (
-            cells[first][: edit.start - starts[first]],
-            cells[last][edit.end - starts[last] :],
+def records(source: Source, request: Request) -> Iterator[Record]:
+    for first, lines in blocks(source):
+        if not lines[0].strip():
+            yield verbatim(_ending_of(lines[0]))
+            continue
+        rows = (
+            parse_row(split_ending(line)[0], source.name, n) for n, line in enumerate(lines, first)
         )
-        cells[first : last + 1] = [head + edit.replacement + tail, *[""] * (last - first)]
-        # An elision that takes the space after it makes one word of two tokens.
-        if edit.end - starts[last] > len(tokens[last]):
-            cells[first], cells[last + 1] = cells[first] + cells[last + 1], ""
-    return cells
+        message = Tokenized([row.raw for row in rows])
+        yield Record(message.text, partial(_written, message, lines), first)
+
+
+def _written(message: Tokenized, lines: list[str], edits: list[Edit]) -> str:
+    rows = zip(message.tokens, message.normalized(edits), map(_ending_of, lines), strict=True)
+    return "".join(f"{raw}\t{cell}{ending}" for raw, cell, ending in rows)
+
+
+def _ending_of(line: str) -> str:
+    return "\r\n" if line.endswith("\r\n") else "\n"

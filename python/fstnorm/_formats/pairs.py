@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fstnorm._errors import FstnormError
 from fstnorm._formats import norm
 from fstnorm._lines import read_lines
+from fstnorm._tokenized import Tokenized
 
 _INLINE = re.compile(r"\{([^{}|]+)\|([^{}|]*)\}")
 INLINE_EXTENSION = ".inline"
@@ -61,14 +62,14 @@ def read_gold_tokens(path: Path) -> Iterator[list[norm.Row]]:
 
 def _tokens(path: Path) -> Iterator[Pair]:
     for rows in read_gold_tokens(path):
-        tokens = [row.raw for row in rows]
+        message = Tokenized([row.raw for row in rows])
         corrections: list[Correction] = []
-        for start, row in zip(norm.token_starts(tokens), rows, strict=True):
+        for start, row in zip(message.starts, rows, strict=True):
             if row.gold or not corrections:
                 corrections.append(Correction(start, start + len(row.raw), row.gold or ""))
             else:
                 corrections[-1] = corrections[-1]._replace(end=start + len(row.raw))
-        raw = " ".join(tokens)
+        raw = message.text
         yield Pair(raw, tuple(c for c in corrections if raw[c.start : c.end] != c.gold))
 
 

@@ -1,12 +1,12 @@
 """Stage 2: gather what each source proposes for a word into one list of candidates."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from fstnorm._evidence import REGIONAL, Evidence
 from fstnorm._kinds import BIT
 from fstnorm._pack import Pack
-from fstnorm._propose.grammar import GrammarSource
+from fstnorm._propose.grammar import GrammarSource, Rule
 from fstnorm._propose.memory import MemorySource
 from fstnorm._propose.merges import MergeSource
 from fstnorm._propose.numbers import NumberSource
@@ -27,14 +27,16 @@ class Candidate(NamedTuple):
 class Proposer:
     """`without` names columns to leave empty, for measuring what each source is worth."""
 
-    def __init__(self, pack: Pack, without: Collection[str] = ()) -> None:
+    def __init__(
+        self, pack: Pack, without: Collection[str] = (), own_rules: Sequence[Rule] = ()
+    ) -> None:
         self._evidence = pack.evidence
         self._may_write = Vetter(pack).may_write
         self._ignored = {COLUMNS.index(column) for column in without}
         self._pairs_replace_dialect: bool = pack.manifest["pairs_replace_dialect"]
         self.merges = MergeSource(pack)
         self._sources: list[Source] = [
-            GrammarSource(pack),
+            GrammarSource(pack, own_rules),
             MemorySource(pack),
             NumberSource(pack),
             self.merges,

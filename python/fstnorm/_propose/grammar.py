@@ -4,11 +4,11 @@ bcp → beaucoup            a table
 kzouuu → ik zou           the stacked rule: a clitic, then flooding
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fstnorm._core import Grammar
-from fstnorm._kinds import BIT
+from fstnorm._kinds import ALL_BY_RULE, BIT
 from fstnorm._pack import LEXICON_UNITS_PER_NAT, Pack
 from fstnorm._propose.source import OPEN, STACKED, TABLE, Proposal, Word
 
@@ -38,11 +38,16 @@ _FOR_ONE_SLIP = Limits(rewrites=3, grammar_cost=10, beam=16, steps=40)
 _WITHOUT_LEXICON = Limits(rewrites=6, grammar_cost=5, beam=5, steps=60)
 
 
+# A FAR, and the name of one of its rules.
+Rule = tuple[Grammar, str]
+
+
 class GrammarSource:
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, own_rules: Sequence[Rule]) -> None:
         self._lexicon = pack.lexicon
         grammars = [Grammar(pack.file(name)) for name in pack.manifest["grammars"]]
         self._rules = [(grammar, name) for grammar in grammars for name in grammar.rule_names]
+        self._rules += own_rules
 
     def propose(self, words: list[Word]) -> Iterator[Iterator[Proposal]]:
         return map(self._rewrites, words)
@@ -65,7 +70,7 @@ class GrammarSource:
             for text, cost, marks, _ in grammar.walk(name, word.key, lexicon, limits):
                 if column == STACKED and "-" in text and not marks & _FROM_A_TABLE:
                     text = " ".join(map(self._listed_or_parted, text.split(" ")))
-                yield text, marks | BIT.get(name, 0), column, cost
+                yield text, marks & ALL_BY_RULE | BIT.get(name, 0), column, cost
 
     def _listed_or_parted(self, chunk: str) -> str:
         """The walk lets a hyphen join any two words, which only a table can vouch for."""
