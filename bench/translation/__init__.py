@@ -1,0 +1,1 @@
+"""The French paper's experiment: does normalizing a text improve its translation?"""

@@ -1,0 +1,50 @@
+"""A copy of the French pack whose only word model is a 5-gram, as the paper's was."""
+
+import logging
+import shutil
+from pathlib import Path
+
+from fstnorm import FstnormError
+from fstnorm._output import replacing_folder
+from fstnorm._pack import MANIFEST, Pack, checksum
+from fstnorm._segment import Segmenter
+from fstnorm._training import corpus
+from fstnorm._training.assemble import write_manifest
+from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.recipe import Recipe
+from fstnorm._training.vocabulary import read_vocabulary
+
+_LOG = logging.getLogger(__name__)
+_ORDER = 5
+_MODEL = "five-gram.klm"
+
+
+def five_gram_pack(recipe: Recipe, folder: Path) -> Path:
+    """The model is estimated once for a vocabulary. The rest is copied afresh each time."""
+    pack = Pack.find(recipe.language)
+    model = folder / f"model-{checksum(pack.file('evidence.fst'))[:16]}" / _MODEL
+    if not model.exists():
+        _estimate(recipe, pack, model)
+    with replacing_folder(folder / "pack") as copy:
+        unused = shutil.ignore_patterns(MANIFEST, *pack.manifest["word_models"])
+        shutil.copytree(pack.folder, copy, ignore=unused, dirs_exist_ok=True)
+        shutil.copyfile(model, copy / _MODEL)
+        write_manifest(copy, pack.manifest | {"word_models": {_MODEL: 1.0}})
+    return folder / "pack"
+
+
+def _estimate(recipe: Recipe, pack: Pack, model: Path) -> None:
+    """The text and the pruning are those of the pack's general model."""
+    tools = recipe.build_folder / "bin"
+    if not (tools / "lmplz").exists():
+        raise FstnormError(f"{tools / 'lmplz'} is missing; scripts/fetch-sources builds it")
+    _LOG.info("estimating the 5-gram language model")
+    settings = recipe.settings["language_models"]
+    general = settings["models"]["general"]
+    segmenter = Segmenter(pack.language, pack.evidence)
+    text = corpus.ModelText(pack.language, segmenter, read_vocabulary(pack.evidence))
+    lines = corpus.lines_for_models(recipe.corpus_paths(general["corpora"]))
+    sentences = corpus.as_typed(text.sentences(lines), settings["spoken_forms"])
+    with replacing_folder(model.parent) as partial:
+        stem = partial / model.stem
+        estimate(sentences, stem, _ORDER, tools, WORD_VOCABULARY_SIZE, general["prune"])
