@@ -47,11 +47,11 @@ def draw(text: str, arcs: Sequence["Arc"], best: Sequence["Arc"]) -> str:
     root.attrib |= {"font-family": "monospace", "text-anchor": "middle", "role": "img"}
     _add(root, "title").text = printable(text)
     _add(root, "rect", width=width, height=height, fill="white")
+    for x in nodes:
+        _add(root, "circle", cx=x, cy=_TOP + _BOX_HEIGHT / 2, r=4, fill="#1c2128")
     # The best path comes last, so that it is drawn over the others.
     for box in sorted(boxes, key=lambda box: box.arc in chosen):
         _draw_box(root, box, nodes[box.source], nodes[box.target], box.arc in chosen)
-    for x in nodes:
-        _add(root, "circle", cx=x, cy=_TOP + _BOX_HEIGHT / 2, r=4, fill="#1c2128")
     return ElementTree.tostring(root, "unicode")
 
 
