@@ -26,3 +26,8 @@ def rewrite_tables(page: Path, tables: dict[str, Table]) -> None:
 def _markdown(table: Table) -> str:
     header, *rows = (f"| {' | '.join(map(str, row))} |\n" for row in table)
     return "".join([header, "|---" * len(table[0]) + "|\n", *rows])
+
+
+def three_figures(rate: float) -> str:
+    """Timings are not steady enough for more."""
+    return f"{float(f'{rate:.3g}'):,.0f}"

@@ -11,6 +11,8 @@ ROOT = Path(__file__).parent.parent
 
 # Loading a pack inside an example is slow once, which a deadline would take for a failure.
 settings.register_profile("fstnorm", deadline=None, derandomize=True, database=None)
+# `make fuzz` tries many more examples, and new ones each time.
+settings.register_profile("fuzz", deadline=None, max_examples=3000, database=None)
 settings.load_profile("fstnorm")
 
 

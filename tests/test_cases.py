@@ -39,10 +39,9 @@ def test_french_elisions_signs_and_labels(text, expected):
 
 
 def test_a_word_is_not_doubled_unless_it_was_typed_twice():
-    engine = normalizer("fr")._engine("fr")
-    proposed = engine.chooser.described.fetch(["jchais", "nonnon"])
-    assert "je je sais" not in proposed["jchais"].texts
-    assert "non non" in proposed["nonnon"].texts
+    proposed = normalizer("fr")._engine("fr").chooser.proposed
+    assert "je je sais" not in proposed("jchais")
+    assert "non non" in proposed("nonnon")
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from conftest import ROOT, assert_one_line_error, table_rows
 from fstnorm import FstnormError
 from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites
-from fstnorm._rewrites import TABLE_KINDS
 from fstnorm._kinds import BIT
 from fstnorm._language import Language
 from fstnorm._pack import Pack, built_in_languages
-from fstnorm._propose.grammar import Limits
+from fstnorm._propose import Limits
+from fstnorm._rewrites import TABLE_KINDS
 
 CASE_FILES = sorted((ROOT / "grammars").glob("*/*.cases.tsv"))
 

@@ -1,5 +1,6 @@
 """The steps from pairs to trees, each by itself."""
 
+import json
 import math
 
 import lightgbm
@@ -8,7 +9,7 @@ import pytest
 from conftest import normalizer
 from fstnorm._alignment import align
 from fstnorm._confidence import confidence, predictors
-from fstnorm._forest import read_forest
+from fstnorm._core import Forest
 from fstnorm._formats.pairs import Correction, Pair
 from fstnorm._training.boosting import Groups, Schedule, _stored, fit_forest
 from fstnorm._training.calibration import fit_calibration
@@ -49,7 +50,16 @@ def test_a_rewrite_is_learned_only_as_widely_as_it_was_seen():
     assert learned["^kga$", "ik ga"].kind == "clitic"
 
 
-def test_rust_runs_trees_as_lightgbm_does():
+@pytest.fixture
+def read_forest(tmp_path):
+    def read(stored, columns):
+        (tmp_path / "trees.json").write_text(json.dumps(stored))
+        return Forest(tmp_path / "trees.json", columns)
+
+    return read
+
+
+def test_rust_runs_trees_as_lightgbm_does(read_forest):
     rng = np.random.default_rng(0)
     rows = rng.integers(0, 40, (3001, 4)).astype(np.float32) / 8
     booster = lightgbm.train({"verbosity": -1}, lightgbm.Dataset(rows, np.sin(rows).sum(1)), 30)
@@ -60,7 +70,7 @@ def test_rust_runs_trees_as_lightgbm_does():
     assert scores == pytest.approx(booster.predict(rows), abs=2e-3)
 
 
-def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices():
+def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices(read_forest):
     rng = np.random.default_rng(0)
     marked, costs = rng.integers(0, 2, (6000, 3)), rng.normal(0, 2, (6000, 3))
     right = (1.5 * marked - 0.4 * costs + rng.gumbel(size=costs.shape)).argmax(1)

@@ -5,11 +5,12 @@ import pytest
 from conftest import ROOT, normalizer
 from fstnorm import FstnormError
 from fstnorm._core import SpellingModel
-from fstnorm._features import spaced_letters
 from fstnorm._formats.pairs import read_pairs
 from fstnorm._language_model import LanguageModel, native_models
 from fstnorm._pack import Pack
+from fstnorm._search import NARROW
 from fstnorm._training.kneser_ney import write_arpa
+from fstnorm._training.ngram_models import spaced_letters
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,7 +20,7 @@ def assert_same_changes(engine, texts):
     lines = engine.prepare(texts)
     count = 0
     for line, changes in zip(lines, engine.search(lines), strict=True):
-        composition = engine.compose(line)
+        composition = engine.compose(line, NARROW)
         expected = [step for step in composition.best_path() if step.choice.kinds]
         assert [change[:2] for change in changes] == [step[3:] for step in expected], line.text
         for position, choice, posterior in changes:

@@ -53,6 +53,22 @@ def test_distance_equals_panphons_for_any_of_its_segments(data):
     assert metric.distance(*map(" ".join, read)) == PANPHON.weighted_feature_edit_distance(a, b)
 
 
+@given(data=st.data())
+def test_a_batch_gives_the_distances_of_its_pairs_one_by_one(data):
+    metric = phonetics("fr").metric.relaxed(4, ["a e"], "ə", 0.25)
+    phones = st.sampled_from([" ", *Pack.find("fr").read_json("phones.json")["features"]])
+    words = st.lists(phones, max_size=40).map("".join)
+    pairs = data.draw(st.lists(st.tuples(words, words), max_size=30))
+    assert metric.distances(pairs) == [metric.distance(*pair) for pair in pairs]
+
+
+def test_a_batch_reads_symbols_that_start_alike_and_refuses_unknown_ones():
+    metric = Metric([("t", [1]), ("s", [0]), ("tsh", [-1])], [1.0])
+    assert metric.distances([("tst", "t s t"), ("ts", ""), ("tsh", "")]) == [0, 2, 1]
+    with pytest.raises(ValueError, match="'h'"):
+        metric.distances([("t", "sh")])
+
+
 @given(a=words_of("aeptksi"), b=words_of("aeptksi"), bound=st.integers(0, 300).map(lambda n: n / 8))
 def test_bounded_distance_is_the_distance_or_nothing(a, b, bound):
     metric = phonetics("fr").metric

@@ -48,9 +48,8 @@ def test_the_same_seed_gives_the_same_pack_from_either_format(folder, command, t
     result = command("train", "--pairs", folder / "pairs.tsv", "-o", "xx")
     assert b"fold 5 of 5" in result.stderr
     ours, theirs = contents(tmp_path / "xx"), contents(folder / "xx")
-    assert ours.pop("manifest.json").replace(b"pairs.tsv", b"pairs.norm") == theirs.pop(
-        "manifest.json"
-    )
+    first, second = (json.loads(each.pop("manifest.json")) for each in (ours, theirs))
+    assert {key for key in first if first[key] != second[key]} == {"sources", "checksum"}
     assert ours == theirs
     assert command("normalize", "-l", "xx", stdin=b"mo pls\n").stdout == b"mo palas\n"
 
@@ -110,21 +109,6 @@ def test_what_cannot_be_trained_is_explained(command, tmp_path, pairs, output, c
     (tmp_path / "pairs.tsv").write_text(pairs)
     assert_one_line_error(command("train", "--pairs", "pairs.tsv", "-o", output), cause)
     assert [path.name for path in tmp_path.iterdir()] == ["pairs.tsv"]
-
-
-@pytest.mark.parametrize("name", ["lexicon.fst", "grammar.far", "ranker.json", "pairs.arpa"])
-def test_an_altered_pack_is_refused(folder, tmp_path, name):
-    pack = shutil.copytree(folder / "xx", tmp_path / "xx")
-    (pack / name).write_bytes((pack / name).read_bytes()[:-1])
-    with pytest.raises(FstnormError, match=f"{name} is missing or altered"):
-        Normalizer(pack)
-
-
-def test_a_manifest_that_lacks_a_key_is_refused(folder, tmp_path):
-    manifest = shutil.copytree(folder / "xx", tmp_path / "xx") / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"word_models"', '"other"'))
-    with pytest.raises(FstnormError, match="lacks word_models"):
-        Normalizer(tmp_path / "xx")
 
 
 def test_a_newer_pack_is_refused(folder, tmp_path):

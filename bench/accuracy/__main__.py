@@ -26,6 +26,7 @@ def main() -> None:
     tables = {
         "results": dev_sets.results(data),
         "clean text": dev_sets.harm_to_clean_text(data),
+        "neural engines": dev_sets.neural_engines(data),
         "baseline": dev_sets.baseline(data),
         "causes": causes,
         "kinds": kinds,

@@ -85,15 +85,31 @@ def baseline(data: Path) -> Table:
     news = list(read_lines(data / "measure/fr/clean.dev.txt"))
     variants: list[dict[str, Any]] = [{}, {"phonetizer": "espeak"}, {"threshold": 0.25}]
     for options in variants:
-        row = [" ".join(f"`--{name} {value}`" for name, value in options.items()) or "defaults"]
-        for each in sets:
-            figures = evaluate(
-                each.normalizer(engine="phonetic", **options), data / each.path, False
-            )
-            row.append(f"{figures.get('err', figures['reduction'])}, harm {figures['harm']}")
-        written = Normalizer("fr", engine="phonetic", **options).normalize_many(news)
-        rows.append([*row, clean_figures(news, written)["changed"]])
+        flags = " ".join(f"`--{name} {value}`" for name, value in options.items()) or "defaults"
+        scores = (_score_and_harm(each, data, engine="phonetic", **options) for each in sets)
+        changed = _changed(news, Normalizer("fr", engine="phonetic", **options))
+        rows.append([flags, *scores, changed])
     return rows
+
+
+def neural_engines(data: Path) -> Table:
+    sets = DEV_SETS[:3]
+    news = {code: list(read_lines(data / f"measure/{code}/clean.dev.txt")) for code in ("fr", "nl")}
+    rows: Table = [["`--engine`", *(each.name for each in sets), "News changed, fr", "nl"]]
+    for engine in ("lattice", "hybrid", "seq2seq"):
+        scores = (_score_and_harm(each, data, engine=engine) for each in sets)
+        changed = (_changed(lines, Normalizer(code, engine=engine)) for code, lines in news.items())
+        rows.append([f"`{engine}`", *scores, *changed])
+    return rows
+
+
+def _score_and_harm(dev_set: DevSet, data: Path, **options: Any) -> str:
+    figures = evaluate(dev_set.normalizer(**options), data / dev_set.path, with_breakdown=False)
+    return f"{figures.get('err', figures['reduction'])}, harm {figures['harm']}"
+
+
+def _changed(lines: list[str], normalizer: Normalizer) -> float:
+    return clean_figures(lines, normalizer.normalize_many(lines))["changed"]
 
 
 def causes_and_kinds(data: Path) -> tuple[Table, Table]:
@@ -117,8 +133,11 @@ def ablations(data: Path) -> Table:
         for each in DEV_SETS:
             normalizer = each.normalizer()
             engine = normalizer._engine(each.language)
+            # The way through Python is the one that heeds a changed chooser.
+            engine.native = None
             if name in _SOURCES:
-                engine.chooser = LatticeChooser(engine.pack, engine.models, [_SOURCES[name]])
+                stages = engine.pack, engine.models, engine.segmenter
+                engine.chooser = LatticeChooser(*stages, without=[_SOURCES[name]])
             else:
                 engine.chooser.weights = engine.chooser.weights._replace(classes=0.0)
             rows[-1].append(each.score(normalizer, data))

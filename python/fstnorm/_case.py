@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fstnorm._cache import BatchCache
-from fstnorm._core import Table
+from fstnorm._core import Forest, Table
 from fstnorm._evidence import COMMON, INFORMAL, NAME, Evidence
-from fstnorm._forest import Rows, read_forest
-from fstnorm._language import Language
 from fstnorm._pack import Pack
-from fstnorm._segment.settings import is_shouting
-from fstnorm._segment.tokens import NUMBER, OTHER, QUESTION, STOP, Shape, Token
-from fstnorm._writing import capitalize
+from fstnorm._segment.tokens import NUMBER, OTHER, QUESTION, STOP, Shape, Token, is_shouting
 
 SHAPES = (Shape.LOWER, Shape.CAPITALIZED, Shape.UPPER)
 # How the training pairs wrote a word in mid-sentence: 16 bits of count for each of `SHAPES`.
@@ -70,18 +67,12 @@ def occurrences(tokens: list[Token], changes: dict[int, str]) -> Iterator[tuple[
         words_before = 0 if piece.key in (STOP, QUESTION) else words_before + piece.is_word
 
 
-def in_shape(text: str, shape: Shape, language: Language) -> str:
-    if shape == Shape.UPPER:
-        return text.upper()
-    return capitalize(text.lower(), language) if shape == Shape.CAPITALIZED else text.lower()
-
-
 class CaseDescriber:
     def __init__(self, pack: Pack) -> None:
         self._evidence = pack.evidence
         self._counts = Table(pack.file("capitals.fst"))
 
-    def describe(self, found: list[Occurrence]) -> Rows:
+    def describe(self, found: list[Occurrence]) -> NDArray[np.float32]:
         """A row for each of `SHAPES`, for each occurrence."""
         rows = []
         for occurrence in found:
@@ -103,7 +94,7 @@ class CaseDescriber:
 class CaseRestorer:
     def __init__(self, pack: Pack) -> None:
         self._describer = CaseDescriber(pack)
-        self._forest = read_forest(pack.read_json("case.json"), COLUMNS)
+        self._forest = Forest(pack.file("case.json"), COLUMNS)
         self._verdicts: BatchCache[Occurrence, tuple[Shape, float]] = BatchCache(self._judge)
 
     def shapes(
@@ -119,7 +110,8 @@ class CaseRestorer:
         }
 
     def _judge(self, found: list[Occurrence]) -> list[tuple[Shape, float]]:
-        scores = self._forest.scores(self._describer.describe(found)).reshape(-1, len(SHAPES))
+        rows = self._describer.describe(found)
+        scores = np.reshape(self._forest.scores(rows), (-1, len(SHAPES)))
         odds = np.exp(scores - scores.max(1, keepdims=True)).sum(1)
         return [
             (SHAPES[best], 1 / total)

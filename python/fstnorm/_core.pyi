@@ -1,13 +1,25 @@
 """The Rust core. Its documentation is in `rust/core/src`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-FEATURE_NAMES: list[str]
+from fstnorm._propose import Sources
+
+KINDS: tuple[str, ...]
+# Those with which a grammar may mark a path, as bits.
+KINDS_BY_RULE: int
+# The names of the ranker's columns.
+COLUMNS: list[str]
+SEARCH_BEAMS: tuple[float, float]
 FIRST_MARK: int
+
+def shape_of(text: str) -> int: ...
+
+class Language:
+    def __init__(self, json: str) -> None: ...
 
 class Table:
     def __init__(self, path: Path) -> None: ...
@@ -60,8 +72,7 @@ class Models:
         words: Sequence[tuple[Path, float]],
         classes: Path | None,
         evidence: Table,
-        elisions: Sequence[str],
-        elide_before: str,
+        language: Language,
     ) -> None: ...
     def knows(self, word: str) -> bool: ...
     def costs_alone(self, texts: Sequence[str]) -> list[float]: ...
@@ -75,12 +86,59 @@ class Models:
         """The position, number and posterior of each choice on a best path that is not a first."""
 
 class Forest:
+    def __init__(self, path: Path, columns: Sequence[str]) -> None: ...
+    def scores(self, rows: NDArray[np.float32]) -> list[float]: ...
+
+class Segmenter:
     def __init__(
         self,
-        trees: Sequence[tuple[Sequence[tuple[int, float, int, int]], Sequence[float]]],
-        width: int,
+        language: Language,
+        evidence: Table,
+        cut: Callable[[list[str]], list[list[tuple[int, int]]]],
+        cuts_plain_chunks: bool,
     ) -> None: ...
-    def scores(self, rows: NDArray[np.float32]) -> NDArray[np.float32]: ...
+    def segment(self, line: str) -> list[tuple[int, tuple[str, str, int]]]:
+        """Each token's start, and its text, key, and shape and flags as bits."""
 
-def describe(evidence: Table, words: Sequence[tuple[str, Sequence[str]]]) -> NDArray[np.float32]:
-    """A row of `FEATURE_NAMES` for each candidate of each word."""
+class Vetter:
+    def __init__(self, language: Language, blocked: Sequence[str]) -> None: ...
+    def may_write(self, key: str, text: str) -> bool: ...
+
+class Proposer:
+    def __init__(self, sources: Sources, models: Models) -> None: ...
+    def questions(self, segmenter: Segmenter, line: str) -> list[tuple[int, str, bytes]]:
+        """The position, key and setting of each word that may be edited, or pair that may merge."""
+    def propose(self, key: str) -> list[tuple[str, int]]:
+        """Each candidate's text and kinds. The first is the key itself."""
+    def describe(self, keys: Sequence[str]) -> list[tuple[list[str], list[int], bytes]]:
+        """Each key's candidates, their kinds, and their rows as little-endian floats."""
+
+class Policy:
+    def __init__(
+        self,
+        barred_kinds: int,
+        careful: bool,
+        min_confidence: float,
+        calibration: Sequence[float],
+        reserved: Sequence[str],
+    ) -> None: ...
+
+class Engine:
+    def __init__(
+        self,
+        segmenter: Segmenter,
+        proposer: Proposer,
+        ranker: Path,
+        shortlists: tuple[Path, Path] | None,
+    ) -> None: ...
+    @property
+    def weights(self) -> tuple[float, float]: ...
+    def edits(
+        self, lines: Sequence[str], policy: Policy
+    ) -> list[list[tuple[int, int, str, int, float]] | None]:
+        """Each edit's start, end, replacement, kinds and confidence; None for a reserved line."""
+    def changes(
+        self, lines: Sequence[str], claimed: Sequence[Sequence[int]]
+    ) -> list[list[list[tuple[str, int, float, int]]]]:
+        """For each token of each line: the text, kinds, cost and span of each change."""
+    def write_shortlists(self, keys: Sequence[str], offsets: Path, records: Path) -> None: ...

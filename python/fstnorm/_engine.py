@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from fstnorm._case import CaseRestorer, in_shape
 from fstnorm._choose import chooser_for
 from fstnorm._choose.chooser import Line
+from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._confidence import confidence
-from fstnorm._core import Grammar
+from fstnorm._core import Grammar, Policy
 from fstnorm._edit import Edit
 from fstnorm._kinds import BIT, kind_names
 from fstnorm._language_model import LanguageModel, native_models
@@ -16,10 +16,13 @@ from fstnorm._options import Options
 from fstnorm._overlay import Overlay
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
-from fstnorm._search import Choice, Composition
+from fstnorm._search import UNBOUNDED, Beams, Choice, Composition
 from fstnorm._segment import Segmenter
 from fstnorm._user_grammar import DirectRules, lexical_rules
-from fstnorm._writing import Writer
+from fstnorm._writing import Writer, in_shape
+
+if TYPE_CHECKING:
+    from fstnorm._case import CaseRestorer
 
 _USER = BIT["user"]
 
@@ -37,13 +40,31 @@ class Engine:
         self._barred_kinds = options.barred_kinds
         self.segmenter = Segmenter(pack.language, pack.evidence)
         self.models = native_models(pack)
-        self.chooser = chooser_for(pack, self.models, options, lexical_rules(grammars))
+        self.chooser = chooser_for(
+            pack, self.models, self.segmenter, options, lexical_rules(grammars)
+        )
         self._overlay = Overlay(options, self.segmenter)
         self._has_lists = bool(options.keep or options.replace)
         weight = self.chooser.weights.words
         self._direct_rules = DirectRules(grammars, pack, self.models, weight) if grammars else None
         restores_case = options.case == "restore" and "case" not in options.skip
-        self._case_restorer = CaseRestorer(pack) if restores_case else None
+        self._case_restorer = None
+        if restores_case:
+            from fstnorm._case import CaseRestorer  # It needs NumPy, which is slow to load.
+
+            self._case_restorer = CaseRestorer(pack)
+
+        # The core does all five stages by itself for the commonest options.
+        is_plain = options.engine == "lattice" and not restores_case and not grammars
+        chooser = self.chooser
+        self.native = chooser.native if is_plain and isinstance(chooser, LatticeChooser) else None
+        self._policy = Policy(
+            self._barred_kinds,
+            options.level == "careful",
+            options.min_confidence,
+            chooser.calibration,
+            self._overlay.opening_keys,
+        )
 
     @cached_property
     def phonetics(self) -> Phonetics | None:
@@ -56,6 +77,23 @@ class Engine:
         return LanguageModel(self.pack)
 
     def edits(self, texts: list[str]) -> list[list[Edit]]:
+        if not self.native:
+            return self.edits_by_stages(texts)
+        found = self.native.edits(texts, self._policy)
+        # It leaves the lines that have one of the user's words.
+        left = [text for text, edits in zip(texts, found, strict=True) if edits is None]
+        others = iter(self.edits_by_stages(left) if left else ())
+        return [
+            next(others)
+            if edits is None
+            else [
+                Edit(a, b, text[a:b], new, kind_names(kinds), sure)
+                for a, b, new, kinds, sure in edits
+            ]
+            for text, edits in zip(texts, found, strict=True)
+        ]
+
+    def edits_by_stages(self, texts: list[str]) -> list[list[Edit]]:
         lines = self.prepare(texts)
         return list(map(self._edit, lines, self.search(lines)))
 
@@ -66,8 +104,9 @@ class Engine:
         lines = self.chooser.choose(texts, tokenized)
         for line, claimed in zip(lines, claims, strict=False):
             self._overlay.add_replacements(line, claimed)
-        for line in lines if self._direct_rules else ():
-            self._direct_rules.add_to(line)
+        if self._direct_rules:
+            for line in lines:
+                self._direct_rules.add_to(line)
         return lines
 
     def search(self, lines: list[Line]) -> list[list[Change]]:
@@ -78,9 +117,9 @@ class Engine:
             for line, changes in zip(lines, found, strict=True)
         ]
 
-    def compose(self, line: Line) -> Composition:
-        """The same search in Python, with all of its paths."""
-        return Composition(line.columns, self._language_model, self.chooser.weights)
+    def compose(self, line: Line, beams: Beams = UNBOUNDED) -> Composition:
+        """The same search in Python. Without beams it has every path."""
+        return Composition(line.columns, self._language_model, self.chooser.weights, beams)
 
     def permits(self, line: Line, position: int, choice: Choice) -> bool:
         """Whether the options let `choice` be written.
@@ -121,7 +160,7 @@ class Engine:
         return [edits[position] for position in sorted(edits)]
 
     def _restore_case(
-        self, restorer: CaseRestorer, line: Line, edits: dict[int, Edit], keys: dict[int, str]
+        self, restorer: "CaseRestorer", line: Line, edits: dict[int, Edit], keys: dict[int, str]
     ) -> None:
         for position, (shape, probability) in restorer.shapes(line.tokens, keys).items():
             token = line.tokens[position]

@@ -5,10 +5,8 @@ type, from web frequencies and from the packs' own tables.
 """
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
-from numpy.typing import NDArray
+import struct
+from collections.abc import Iterable, Iterator
 
 from fstnorm._cache import Cache
 from fstnorm._core import Table
@@ -27,12 +25,13 @@ TRIGRAM_PREFIX = "~"
 _WORD = re.compile(rf"[^\W_]+(?:(?<!\w{{3}})[{APOSTROPHES}](?=\w))?")
 _NOT_PROSE = re.compile(r"://|[@#_<{\\]|^www\.|^RT$|^[:;]")
 _FLOOD = re.compile(r"(.)\1\1+")
-_UNKNOWN_WORD_NATS = 3.0
-_UNSEEN_TRIGRAM_NATS = 7.0
+_UNKNOWN_WORD_COST = 3 * UNITS_PER_NAT
+_UNSEEN_TRIGRAM_COST = 7 * UNITS_PER_NAT
 # Messages borrow words, so no one word may count for more than this against a language.
-_MOST_NATS_FOR_A_WORD = 7.0
-_NAME_WEIGHT = 0.5
-_NO_PACK_NATS = 3.0
+_MOST_COST_OF_A_WORD = 7 * UNITS_PER_NAT
+# In a line's total, where an ordinary word counts twice.
+_NO_PACK_COST = 6 * UNITS_PER_NAT
+_COSTS = struct.Struct(f"<{LANGUAGE_COUNT}I")
 _MOST_CHARS = 2000
 
 
@@ -50,28 +49,47 @@ class Identifier:
         self._table = Table(TABLE_PATH)
         named = sorted(self._table.completions(LANGUAGE_PREFIX), key=lambda entry: entry[1])
         self._languages = [name if name in supported else None for name, _ in named]
-        self._prior = np.array([0.0 if name else _NO_PACK_NATS for name in self._languages])
-        self._chunk_costs: Cache[str, NDArray[np.float64]] = Cache(self._costs_of_chunk, 50_000)
+        self._prior = _packed(0 if name else _NO_PACK_COST for name in self._languages)
+        self._chunk_costs: Cache[str, int] = Cache(self._costs_of_chunk, 50_000)
+        self._trigram_costs: Cache[str, int] = Cache(self._costs_of_trigram)
 
     def identify(self, line: str) -> str | None:
         """The line's language, or None if it has no words or no pack is for it."""
-        costs = np.sum([self._chunk_costs[chunk] for chunk in line[:_MOST_CHARS].split()], axis=0)
-        return self._languages[(costs + self._prior).argmin()] if costs.any() else None
+        if not (total := sum(map(self._chunk_costs.__getitem__, line[:_MOST_CHARS].split()))):
+            return None
+        costs = _unpacked(total + self._prior)
+        return self._languages[costs.index(min(costs))]
 
-    def _costs_of_chunk(self, chunk: str) -> NDArray[np.float64]:
-        total = np.zeros(LANGUAGE_COUNT)
-        if not _NOT_PROSE.search(chunk):
-            for word in words_of(chunk):
-                total += self._costs_of_word(word)
-        return total * _NAME_WEIGHT if chunk.istitle() else total
+    def _costs_of_chunk(self, chunk: str) -> int:
+        """A name says half as much as another word."""
+        total = 0 if _NOT_PROSE.search(chunk) else sum(map(self._costs_of_word, words_of(chunk)))
+        return total if chunk.istitle() else 2 * total
 
-    def _costs_of_word(self, word: str) -> NDArray[np.float64]:
-        keys = [word, *(TRIGRAM_PREFIX + trigram for trigram in trigrams_of(word))]
-        values = [self._table.get(key) for key in keys]
-        packed = np.array([2**64 - 1 if value is None else value for value in values], "<u8")
-        units = packed.view(np.uint8).reshape(-1, LANGUAGE_COUNT)
-        listed = np.where(units[0] == ABSENT, np.inf, units[0] / UNITS_PER_NAT)
-        spelled = np.minimum(units[1:] / UNITS_PER_NAT, _UNSEEN_TRIGRAM_NATS).sum(0)
-        costs: NDArray[np.float64] = np.minimum(listed, spelled + _UNKNOWN_WORD_NATS)
-        costs -= costs.min()
-        return costs.clip(max=_MOST_NATS_FOR_A_WORD)
+    def _costs_of_word(self, word: str) -> int:
+        spelled = _unpacked(sum(map(self._trigram_costs.__getitem__, trigrams_of(word))))
+        costs = [
+            guess + _UNKNOWN_WORD_COST if cost == ABSENT else min(cost, guess + _UNKNOWN_WORD_COST)
+            for cost, guess in zip(self._listed(word), spelled, strict=True)
+        ]
+        least = min(costs)
+        return _packed([min(cost - least, _MOST_COST_OF_A_WORD) for cost in costs])
+
+    def _costs_of_trigram(self, trigram: str) -> int:
+        return _packed(min(c, _UNSEEN_TRIGRAM_COST) for c in self._listed(TRIGRAM_PREFIX + trigram))
+
+    def _listed(self, key: str) -> bytes:
+        value = self._table.get(key)
+        return (
+            bytes([ABSENT] * LANGUAGE_COUNT)
+            if value is None
+            else value.to_bytes(LANGUAGE_COUNT, "little")
+        )
+
+
+def _packed(costs: Iterable[int]) -> int:
+    """A cost for each language in one number, so that one addition adds them all."""
+    return int.from_bytes(_COSTS.pack(*costs), "little")
+
+
+def _unpacked(costs: int) -> tuple[int, ...]:
+    return _COSTS.unpack(costs.to_bytes(_COSTS.size, "little"))

@@ -3,28 +3,10 @@
 import unicodedata
 from functools import cache
 
-# A kind's position is its mark in compiled grammars, so new kinds go at the end.
-KINDS = (
-    "abbreviation",
-    "clitic",
-    "diacritic",
-    "flooding",
-    "rebus",
-    "phonetic",
-    "dropped",
-    "ending",
-    "typo",
-    "split",
-    "merge",
-    "homophone",
-    "dialect",
-    "learned",
-    "case",
-    "user",
-)
+from fstnorm import _core
+
+KINDS = _core.KINDS
 BIT = {kind: 1 << position for position, kind in enumerate(KINDS)}
-# The kinds with which a grammar may mark a path.
-ALL_BY_RULE = sum(BIT.values()) - BIT["case"] - BIT["user"]
 
 
 @cache

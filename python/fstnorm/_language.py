@@ -1,12 +1,14 @@
 """What the engine has to be told about a language: the contents of its `language.toml`."""
 
+import json
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
+from fstnorm import _core
 from fstnorm._errors import FstnormError
 from fstnorm._lines import read_lines
 
@@ -32,7 +34,7 @@ class Language:
     detached_endings: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
     stress_marks: str = ""
-    laughter: str = "(?!)"
+    laughter: str = ""
     units: tuple[str, ...] = ()
     dotted: tuple[str, ...] = ()
     capital_digraphs: tuple[str, ...] = ()
@@ -68,6 +70,10 @@ class Language:
         except re.error as error:
             raise FstnormError(f"{path}: laughter is not a regular expression: {error}") from None
         return language
+
+    @cached_property
+    def native(self) -> _core.Language:
+        return _core.Language(json.dumps(asdict(self)))
 
     @cached_property
     def elision(self) -> re.Pattern[str]:

@@ -49,8 +49,7 @@ def model_class(word: str, evidence: Evidence) -> str:
 def native_models(pack: Pack) -> _core.Models:
     words = [(pack.file(name), share) for name, share in pack.manifest["word_models"].items()]
     classes = pack.file(name) if (name := pack.manifest["class_model"]) else None
-    language = pack.language
-    return _core.Models(words, classes, pack.evidence, language.elisions, language.elide_before)
+    return _core.Models(words, classes, pack.evidence, pack.language.native)
 
 
 class LanguageModel:
@@ -84,6 +83,15 @@ class LanguageModel:
                 Unit(word, model_class(word, evidence), typed in language.elisions, allows_elision)
             )
         return tuple(units)
+
+    def prior(self, key: str) -> float:
+        """The sum of the costs of each word of `key` by itself, in nats."""
+        return -sum(
+            math.log(
+                sum(share * 10.0 ** m.score(unit.word, False, False) for m, share in self._mixture)
+            )
+            for unit in self._units[key]
+        )
 
     def advance(self, state: State, key: str) -> tuple[float, float, State]:
         """The word cost and the class cost of `key`, in nats, and the state after it.

@@ -9,7 +9,7 @@ from fstnorm._choose.chooser import Line
 from fstnorm._engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import kind_names
-from fstnorm._search import Choice, Step
+from fstnorm._search import NARROW, Choice, Step
 from fstnorm._show.printable import printable
 from fstnorm._writing import Writer
 
@@ -70,7 +70,10 @@ class Lattice:
         return [arc for arc in self._arcs.values() if arc.source]
 
     def best_path(self) -> Path:
-        return self._path(self._composition.best_path() if self._composition else [])
+        """The path that `normalize` takes."""
+        if not self._engine:
+            return self._path([])
+        return self._path(self._engine.compose(self._line, NARROW).best_path())
 
     def n_best(self, n: int) -> list[Path]:
         """Up to `n` paths with different texts, best first."""
@@ -86,7 +89,8 @@ class Lattice:
 
     def to_fst(self) -> "pynini.Fst":
         """The lattice composed with the language model, from the line's UTF-8 bytes to each way
-        of writing it. Its shortest path is `best_path`. Needs the `grammar` extra."""
+        of writing it. Its shortest path is `best_path`, unless the search's beam lost a better one.
+        Needs the `grammar` extra."""
         try:
             import pynini
         except ImportError:

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,12 @@ from fstnorm._identify import Identifier
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
+from fstnorm._threads import available_cores, in_order
 from fstnorm._user_grammar import open_user_grammar
 from fstnorm._word_lists import File, read_keep, read_replace
 
 _AUTO = "auto"
-_BATCH_LINES = 4000
+_BATCH_LINES = 1000
 _LOADING = threading.Lock()
 # A child would else inherit the lock as held, by a thread that it does not have.
 if hasattr(os, "register_at_fork"):
@@ -83,20 +84,25 @@ class Normalizer:
         self._open(*state)
 
     def normalize(self, text: str) -> str:
-        return self.normalize_many([text])[0]
+        return apply_edits(text, self.edits(text))
 
-    def normalize_many(self, texts: Iterable[str]) -> list[str]:
-        """The same as `normalize` on each text, and faster."""
+    def normalize_many(self, texts: Iterable[str], jobs: int | None = None) -> list[str]:
+        """The same as `normalize` on each text, and faster: by default it uses every core."""
         texts = _several(texts, "normalize")
-        return list(map(apply_edits, texts, self._edits_of(texts)))
+        return list(map(apply_edits, texts, self.edits_many(texts, jobs)))
 
     def edits(self, text: str) -> list[Edit]:
         """The edits that `normalize` applies, in order. They never overlap."""
         return self._edits_of([text])[0]
 
-    def edits_many(self, texts: Iterable[str]) -> list[list[Edit]]:
-        """The same as `edits` on each text, and faster."""
-        return self._edits_of(_several(texts, "edits"))
+    def edits_many(self, texts: Iterable[str], jobs: int | None = None) -> list[list[Edit]]:
+        """The same for `edits`."""
+        if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
+            raise FstnormError(f"expected jobs to be a whole number of 1 or more, found {jobs!r}")
+        texts = _several(texts, "edits")
+        batches = [texts[at : at + _BATCH_LINES] for at in range(0, len(texts), _BATCH_LINES)]
+        jobs = min(jobs or available_cores(), len(batches)) or 1
+        return list(chain.from_iterable(in_order(self._edits_of, batches, jobs)))
 
     def lattice(self, text: str) -> Lattice:
         """Every reading considered for one line, before `min_confidence` and `case` apply."""
@@ -106,6 +112,8 @@ class Normalizer:
         return Lattice(engine.prepare([text])[0] if engine else Line(text, [], []), engine)
 
     def _edits_of(self, texts: list[str]) -> list[list[Edit]]:
+        if not self._identifier and not any("\n" in _checked(text) for text in texts):
+            return self._engine(self._language).edits(texts)
         lines_by_engine = defaultdict(list)
         for number, text in enumerate(texts):
             offset = 0

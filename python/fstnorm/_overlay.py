@@ -32,6 +32,11 @@ class Overlay:
                 )
                 self._spans[word_key(texts[0])].add(len(texts))
 
+    @property
+    def opening_keys(self) -> list[str]:
+        """A line has no listed word unless one of its tokens has one of these keys."""
+        return list(self._spans)
+
     def claim(self, text: str, tokens: list[Token]) -> dict[int, tuple[int, str]]:
         """Takes the listed words out of the engine's hands. Returns their spans and keys."""
         claimed = dict(self._matches(text, tokens))

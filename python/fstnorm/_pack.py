@@ -13,13 +13,10 @@ from fstnorm._language import Language
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+SHORTLIST_FILES = ("shortlists.fst", "shortlists.bin")
 BUILT_IN_FOLDER = Path(__file__).parent / "packs"
 # A lexicon's values are costs in eighths of a nat.
 LEXICON_UNITS_PER_NAT = 8
-_REQUIRED_KEYS = (
-    *("language", "open_vocabulary", "pairs_replace_dialect", "grammars", "word_models"),
-    *("class_model", "spelling_model", "calibration", "sources"),
-)
 
 
 def built_in_languages() -> list[str]:
@@ -31,6 +28,12 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def manifest_checksum(manifest: dict[str, Any]) -> str:
+    """Of its other entries, whatever their order and layout in the file."""
+    others = {key: value for key, value in manifest.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(others, sort_keys=True).encode()).hexdigest()
+
+
 class Pack:
     """Opens each file when it is first needed, and only if its checksum is the manifest's."""
 
@@ -40,14 +43,16 @@ class Pack:
         try:
             self.manifest: dict[str, Any] = json.loads(path.read_bytes())
             version = self.manifest["format_version"]
-            self._checksums = dict(self.manifest["files"])
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
             raise FstnormError(f"{path} is not a pack's manifest; build the pack again") from None
         if version != FORMAT_VERSION:
             raise FstnormError(
                 f"{path}: expected format version {FORMAT_VERSION}, found {version};"
                 " upgrade fstnorm to use this pack"
             )
+        if self.manifest.get("checksum") != manifest_checksum(self.manifest):
+            raise FstnormError(f"{path} is altered; reinstall, or delete and rebuild the pack")
+        self._checksums: dict[str, str] = self.manifest["files"]
 
     @staticmethod
     def locate(name: str | os.PathLike[str]) -> str | Path:
@@ -63,11 +68,7 @@ class Pack:
 
     @classmethod
     def find(cls, name: str | Path) -> "Pack":
-        folder = BUILT_IN_FOLDER / cls.locate(name)
-        pack = cls(folder)
-        if missing := [key for key in _REQUIRED_KEYS if key not in pack.manifest]:
-            raise FstnormError(f"{folder / MANIFEST} lacks {missing[0]}; build the pack again")
-        return pack
+        return cls(BUILT_IN_FOLDER / cls.locate(name))
 
     def has(self, name: str) -> bool:
         return name in self._checksums

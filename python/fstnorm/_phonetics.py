@@ -1,12 +1,15 @@
 """How a pack's words sound: its dictionary, a phonetizer for the rest, and the homophone index."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from fstnorm._core import HomophoneIndex, Metric, Table
 from fstnorm._errors import FstnormError
-from fstnorm._espeak import Espeak
-from fstnorm._g2p import G2P
 from fstnorm._pack import Pack
+
+if TYPE_CHECKING:
+    from fstnorm._espeak import Espeak
+    from fstnorm._g2p import G2P
 
 PHONETIZERS = ("g2p", "espeak")
 
@@ -18,24 +21,32 @@ class Phonetics:
         self._pack = pack
         self._phonetizer_name = phonetizer
         self._inventory = pack.read_json("phones.json")
-        self._dictionary = Table(pack.file("pronunciations.fst"))
+        self.dictionary = Table(pack.file("pronunciations.fst"))
         self.metric = Metric(list(self._inventory["features"].items()), self._inventory["weights"])
         self.index = HomophoneIndex(pack.file("homophones.fst"))
 
     @cached_property
-    def _phonetizer(self) -> G2P | Espeak | None:
+    def _phonetizer(self) -> "G2P | Espeak | None":
+        # Imported here because NumPy is slow to load, and most messages need no phonetizer.
+        from fstnorm._espeak import Espeak
+        from fstnorm._g2p import G2P
+
         if self._phonetizer_name == "g2p":
             return G2P(self._pack.file("g2p.onnx")) if self._pack.has("g2p.onnx") else None
         if not (espeak := self._inventory.get("espeak")):
             raise FstnormError(f"the pack {self._pack.folder} names no eSpeak voice")
         return Espeak(espeak["voice"], self._inventory["features"], espeak["respelled"])
 
+    def guess(self, words: list[str]) -> list[str]:
+        """The phonetizer's IPA for each word, which is empty where it has none."""
+        return self._phonetizer.pronounce(words) if self._phonetizer else [""] * len(words)
+
     def pronounce(self, words: list[str]) -> list[list[str]]:
         """Each word's pronunciations in IPA. Only unlisted words are phonetized."""
-        listed = [[ipa for ipa, _ in self._dictionary.completions(word + "\t")] for word in words]
+        listed = [[ipa for ipa, _ in self.dictionary.completions(word + "\t")] for word in words]
         unlisted = [position for position, known in enumerate(listed) if not known]
-        if unlisted and self._phonetizer:
-            guesses = self._phonetizer.pronounce([words[position] for position in unlisted])
+        if unlisted:
+            guesses = self.guess([words[position] for position in unlisted])
             for position, ipa in zip(unlisted, guesses, strict=True):
                 listed[position] = [ipa] if ipa else []
         return listed

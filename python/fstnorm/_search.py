@@ -1,10 +1,10 @@
-"""Stage 4: compose a lattice with the language model, and search the result exactly.
+"""Stage 4: compose a lattice with the language model, and search the result.
 
 The lattice is a list of columns, one for each token, of the choices that start at that token.
-Composing pairs each position with every model state that can occur there. No state is pruned.
+Composing pairs each position with every model state that can occur there.
 
 This is the search that users inspect. `rust/core/src/search.rs` finds the same best path for
-`normalize`, and is tested against it.
+`normalize`, with the `NARROW` beams, and is tested against it.
 """
 
 import heapq
@@ -12,9 +12,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, reduce
-from itertools import groupby, product
+from itertools import groupby
 from typing import NamedTuple
 
+from fstnorm._core import SEARCH_BEAMS
 from fstnorm._language_model import LanguageModel, State
 
 
@@ -34,6 +35,18 @@ class Weights(NamedTuple):
     classes: float
 
 
+class Beams(NamedTuple):
+    """How many nats a path may be behind the best one to the same token, to be kept; and how many
+    a path and a choice may be behind together, the choice without context, to be tried."""
+
+    path: float
+    outlook: float
+
+
+UNBOUNDED = Beams(math.inf, math.inf)
+NARROW = Beams(*SEARCH_BEAMS)
+
+
 class Step(NamedTuple):
     """An arc of the composition. Its cost is the choice's and the language model's together."""
 
@@ -50,19 +63,27 @@ Columns = Sequence[Sequence[Choice]]
 class Composition:
     """Nodes are numbered from 0, the start; `ends` has those after the last token."""
 
-    def __init__(self, columns: Columns, model: LanguageModel, weights: Weights) -> None:
+    def __init__(
+        self, columns: Columns, model: LanguageModel, weights: Weights, beams: Beams = UNBOUNDED
+    ) -> None:
         # Steps are in order of position, and so every step into a node precedes those out of it.
         self.steps: list[Step] = []
         self._best_cost = [0.0]
         self._best_step: dict[int, Step] = {}
         nodes: dict[int, dict[State, int]] = defaultdict(dict, {0: {model.sentence_start: 0}})
         for position, choices in enumerate(columns):
-            for choice, (state, source) in product(choices, nodes.pop(position).items()):
-                word_cost, class_cost, after = model.advance(state, choice.text)
-                cost = choice.cost + weights.words * word_cost + weights.classes * class_cost
-                target = nodes[position + choice.span].setdefault(after, len(self._best_cost))
-                self._add(Step(source, target, cost, position, choice))
-        self.ends = list(nodes[len(columns)].values())
+            sources = dict(self._hopeful(nodes.pop(position), beams.path))
+            for choice, behind in zip(choices, _handicaps(choices, model, weights), strict=True):
+                for state, source in self._hopeful(sources, max(0.0, beams.outlook - behind)):
+                    word_cost, class_cost, after = model.advance(state, choice.text)
+                    cost = choice.cost + weights.words * word_cost + weights.classes * class_cost
+                    target = nodes[position + choice.span].setdefault(after, len(self._best_cost))
+                    self._add(Step(source, target, cost, position, choice))
+        self.ends = [node for _, node in self._hopeful(nodes[len(columns)], beams.path)]
+
+    def _hopeful(self, nodes: dict[State, int], beam: float) -> list[tuple[State, int]]:
+        ceiling = min(self._best_cost[node] for node in nodes.values()) + beam
+        return [each for each in nodes.items() if self._best_cost[each[1]] <= ceiling]
 
     def _add(self, step: Step) -> None:
         self.steps.append(step)
@@ -138,6 +159,13 @@ class Composition:
             through[source] += share
             posteriors[position, choice.span, choice.text] += share
         return posteriors
+
+
+def _handicaps(choices: Sequence[Choice], model: LanguageModel, weights: Weights) -> list[float]:
+    """How far each choice is behind the best, without context. A merge has none to compare with."""
+    outlooks = {c: c.cost + weights.words * model.prior(c.text) for c in choices if c.span == 1}
+    best = min(outlooks.values())
+    return [outlooks.get(choice, best) - best for choice in choices]
 
 
 def _either(a: float, b: float) -> float:

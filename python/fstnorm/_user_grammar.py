@@ -5,13 +5,12 @@ from pathlib import Path
 
 from fstnorm._cache import Cache
 from fstnorm._choose.chooser import Line
-from fstnorm._core import Grammar, Models
+from fstnorm._core import KINDS_BY_RULE, Grammar, Models
 from fstnorm._errors import FstnormError
-from fstnorm._kinds import ALL_BY_RULE, BIT, KINDS
+from fstnorm._kinds import BIT, KINDS
 from fstnorm._language import word_key
 from fstnorm._pack import Pack
-from fstnorm._propose.grammar import SLIP_RULE, STACKED_RULE, Limits, Rule
-from fstnorm._propose.vetting import Vetter
+from fstnorm._propose import SLIP_RULE, STACKED_RULE, Limits, Rule, open_vetter
 from fstnorm._search import Choice
 
 # These rewrite any letters, and need the lexicon and the trees to make sense of the result.
@@ -46,7 +45,7 @@ class DirectRules:
         self._rules = [
             (g, name) for g in grammars for name in g.rule_names if name in _DIRECT_RULES
         ]
-        self._vetter = Vetter(pack)
+        self._vetter = open_vetter(pack)
         self._models = models
         self._model_weight = weight
         self._rewrites: Cache[str, list[Choice]] = Cache(self._rewritten)
@@ -72,7 +71,7 @@ class DirectRules:
                 text = word_key(written)
                 if text != key and text.isprintable() and self._vetter.may_write(key, text):
                     (rarity,) = self._outlooks([Choice(text, 0, 0.0)])
-                    kinds = marks & ALL_BY_RULE | BIT[name]
+                    kinds = marks & KINDS_BY_RULE | BIT[name]
                     choice = Choice(text, kinds, cost - _HEAD_START - rarity)
                     found[text] = min(choice, found.get(text, choice), key=lambda each: each.cost)
         return list(found.values())

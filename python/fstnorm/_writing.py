@@ -6,8 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from fstnorm._language import APOSTROPHES, Language
-from fstnorm._segment.settings import is_shouting
-from fstnorm._segment.tokens import Shape, Token
+from fstnorm._segment.tokens import Shape, Token, is_shouting
 
 _APOSTROPHE_IN_WORD = re.compile(rf"(?<=\w)[{APOSTROPHES}](?=\w)")
 
@@ -17,6 +16,12 @@ def capitalize(text: str, language: Language) -> str:
     first = next((i for i, char in enumerate(text) if char.isalnum()), 0)
     end = first + (2 if text.startswith(language.capital_digraphs, first) else 1)
     return text[:first] + text[first:end].upper() + text[end:]
+
+
+def in_shape(text: str, shape: Shape, language: Language) -> str:
+    if shape == Shape.UPPER:
+        return text.upper()
+    return capitalize(text.lower(), language) if shape == Shape.CAPITALIZED else text.lower()
 
 
 class Writer:

@@ -8,7 +8,8 @@ from fstnorm._choose.phonetic import PhoneticChooser
 from fstnorm._core import Models
 from fstnorm._options import Options
 from fstnorm._pack import Pack
-from fstnorm._propose.grammar import Rule
+from fstnorm._propose import Rule
+from fstnorm._segment import Segmenter
 from fstnorm._seq2seq import SETTINGS_FILE
 
 # The file without which a pack cannot serve an engine.
@@ -19,16 +20,19 @@ def serves(pack: Pack, engine: str) -> bool:
     return engine not in _NEEDED or pack.has(_NEEDED[engine])
 
 
-def chooser_for(pack: Pack, models: Models, options: Options, own_rules: Sequence[Rule]) -> Chooser:
+def chooser_for(
+    pack: Pack, models: Models, segmenter: Segmenter, options: Options, own_rules: Sequence[Rule]
+) -> Chooser:
     if options.engine == "lattice":
-        return LatticeChooser(pack, models, own_rules=own_rules)
+        return LatticeChooser(pack, models, segmenter, own_rules)
     if options.engine == "phonetic":
         return PhoneticChooser(pack, models, options)
+    # These need NumPy, which is slow to load.
     from fstnorm._choose.hybrid import HybridChooser
     from fstnorm._choose.seq2seq import seq2seq_chooser
 
     return (
-        HybridChooser(pack, models, own_rules)
+        HybridChooser(pack, models, segmenter, own_rules)
         if options.engine == "hybrid"
         else seq2seq_chooser(pack)
     )

@@ -9,8 +9,9 @@ from fstnorm._choose.seq2seq import neural_settings
 from fstnorm._core import Models
 from fstnorm._errors import FstnormError
 from fstnorm._pack import Pack
-from fstnorm._propose.grammar import Rule
+from fstnorm._propose import Rule
 from fstnorm._search import Choice, Weights
+from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Token
 from fstnorm._seq2seq.context_model import ContextModel
 from fstnorm._seq2seq.guard import Guard
@@ -35,14 +36,16 @@ class Blend(NamedTuple):
 
 
 class HybridChooser(LatticeChooser):
-    def __init__(self, pack: Pack, models: Models, own_rules: Sequence[Rule]) -> None:
+    def __init__(
+        self, pack: Pack, models: Models, segmenter: Segmenter, own_rules: Sequence[Rule]
+    ) -> None:
         settings = neural_settings(pack)
         if settings["model"] != "context":
             raise FstnormError(
                 f"the neural model of the pack {pack.manifest['language']} rewrites whole messages;"
                 " --engine hybrid needs one from fstnorm train --seq2seq context"
             )
-        super().__init__(pack, models, own_rules=own_rules)
+        super().__init__(pack, models, segmenter, own_rules)
         self._models = models
         self._model = ContextModel(pack, settings)
         self._guard = Guard(pack)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import islice, product
 
 from fstnorm._cache import BatchCache
-from fstnorm._choose.chooser import Line, lines_from_answers
+from fstnorm._choose.chooser import Line
 from fstnorm._core import Models
 from fstnorm._kinds import BIT
 from fstnorm._language_model import UNKNOWN
@@ -16,7 +16,6 @@ from fstnorm._options import Options
 from fstnorm._pack import Pack
 from fstnorm._phonetics import Phonetics
 from fstnorm._search import Choice, Weights
-from fstnorm._segment.settings import Question
 from fstnorm._segment.tokens import Token
 
 _MOST_ACCENT_PATTERNS = 4**5
@@ -32,13 +31,20 @@ class PhoneticChooser:
         self._models = models
         self.weights = Weights(words=1.0, classes=0.0)
         self.calibration: Sequence[float] = ()
-        self._answers: BatchCache[Question, tuple[Choice, ...]] = BatchCache(self._answer)
+        self._answers: BatchCache[str, tuple[Choice, ...]] = BatchCache(self._answer)
 
     def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        return lines_from_answers(texts, tokenized, self._answers, might_merge=lambda *_: False)
+        known = self._answers.fetch(p.key for tokens in tokenized for _, p in tokens if p.editable)
+        return [
+            Line(
+                text,
+                tokens,
+                [known[p.key] if p.editable else (Choice(p.key, 0, 0.0),) for _, p in tokens],
+            )
+            for text, tokens in zip(texts, tokenized, strict=True)
+        ]
 
-    def _answer(self, questions: list[Question]) -> list[tuple[Choice, ...]]:
-        keys = [key for key, _ in questions]
+    def _answer(self, keys: list[str]) -> list[tuple[Choice, ...]]:
         return list(map(self._choices, keys, self._phonetics.pronounce(keys)))
 
     def _choices(self, key: str, pronunciations: list[str]) -> tuple[Choice, ...]:

@@ -28,6 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _PIPE_CLOSED
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except MemoryError:
+        _report("out of memory")
+        return 1
     except FstnormError as error:
         _report(str(error))
         return 1

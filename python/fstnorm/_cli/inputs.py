@@ -2,9 +2,13 @@
 
 import codecs
 import gc
+import os
+import select
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Generator
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +20,7 @@ from fstnorm._formats import reading
 from fstnorm._formats.record import Record, Request
 from fstnorm._formats.source import Source
 from fstnorm._lines import open_bytes
+from fstnorm._threads import in_order
 
 
 class Batch(NamedTuple):
@@ -34,6 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--field", metavar="NAME", help=about)
     about = "of the input, such as cp1252; normalize writes the same (default: utf-8)"
     parser.add_argument("--encoding", type=_encoding, default="utf-8", metavar="NAME", help=about)
+    about = "how many threads to use (default: 1)"
+    parser.add_argument("-j", "--jobs", type=flags.count, default=1, metavar="N", help=about)
     flags.add_output(parser)
     flags.add_normalizer_options(parser)
 
@@ -71,12 +78,22 @@ def edited_batches(arguments: Namespace, with_edits: bool = False) -> Generator[
     # Normalizing makes no reference cycles, and looking for them takes a twentieth of the time.
     gc.disable()
     normalizer = flags.normalizer_of(arguments)
+
+    def edited(records: list[Record]) -> tuple[list[Record], list[list[Edit]]]:
+        return records, normalizer.edits_many([record.text or "" for record in records], jobs=1)
+
     for name, file_format in files:
         with (
             reading.opened(name, arguments.encoding) as (source, file),
             progress_through(source, file, beside_output=not arguments.output) as show_progress,
         ):
-            for records in reading.batches(source, file_format, request):
-                edits = normalizer.edits_many(record.text or "" for record in records)
+            batches = reading.batches(source, file_format, request)
+            is_last_for_now = partial(_input_pauses, file)
+            for records, edits in in_order(edited, batches, arguments.jobs, is_last_for_now):
                 yield Batch(source, file_format, records, edits)
                 show_progress()
+
+
+def _input_pauses(file: BufferedIOBase, _: list[Record]) -> bool:
+    """Whether reading on would wait, so that all that has arrived must be answered first."""
+    return not file.seekable() and (os.name == "nt" or not select.select([file], [], [], 0)[0])

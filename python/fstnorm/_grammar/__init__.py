@@ -16,7 +16,7 @@ except ImportError:
 from fstnorm._grammar.common_rules import add_common_rules, one_slip
 from fstnorm._grammar.stack import Stack
 from fstnorm._kinds import KINDS
-from fstnorm._propose.grammar import OPEN_RULE, SLIP_RULE, STACKED_RULE
+from fstnorm._propose import OPEN_RULE, SLIP_RULE, STACKED_RULE
 from fstnorm._rewrites import TABLE_KINDS, Rewrite, read_rewrites
 
 _NOT_RULES = {"respellings.tsv"}

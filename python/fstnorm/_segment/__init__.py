@@ -1,108 +1,54 @@
-"""Stage 1: cut a line into tokens with offsets, and decide which of them may be edited."""
+"""Stage 1: cut a line into tokens with offsets, and decide which of them may be edited.
 
-import re
-import unicodedata
-from collections.abc import Iterator
+`rust/core/src/segment` does it, and asks the patterns here about any chunk that is not plain.
+"""
 
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+from fstnorm import _core
 from fstnorm._cache import Cache
-from fstnorm._core import Table
-from fstnorm._evidence import INFORMAL, NAME, Evidence
-from fstnorm._language import APOSTROPHES, Language, word_key
-from fstnorm._segment.neighbours import Neighbours
-from fstnorm._segment.patterns import CHUNK, piece_pattern
-from fstnorm._segment.tokens import NUMBER, OTHER, QUESTION, STOP, Piece, Shape, Token, shape_of
+from fstnorm._language import Language
+from fstnorm._segment.tokens import Piece, Shape, Token
 
-# Longer words and chunks are left as they are, which keeps the time linear in the line's length.
-MAX_WORD_CHARS = 60
-_MAX_CHUNK_CHARS = 400
-_LINE_END = Piece("", STOP)
+_FLAG_BITS = 6
 
 
 class Segmenter:
-    def __init__(self, language: Language, evidence: Table) -> None:
-        self._language = language
-        self._evidence = evidence
-        self._pattern = piece_pattern(language)
-        self._laughter = re.compile(language.laughter)
-        self._own_characters = language.letters + "0123456789'-"
-        self._neighbours = Neighbours(language, evidence)
-        self._unstressed = str.maketrans(
-            {mark: unicodedata.normalize("NFD", mark)[0] for mark in language.stress_marks}
+    def __init__(
+        self, language: Language, evidence: _core.Table, cuts_plain_chunks: bool = True
+    ) -> None:
+        self.native = _core.Segmenter(
+            language.native, evidence, _cutter(language), cuts_plain_chunks
         )
-        self._chunks: Cache[str, tuple[Piece, ...]] = Cache(lambda chunk: tuple(self._cut(chunk)))
+        self._pieces: Cache[tuple[str, str, int], Piece] = Cache(_piece)
 
     def segment(self, line: str) -> list[Token]:
-        tokens = []
-        for chunk in CHUNK.finditer(line):
-            start, text = chunk.start(), chunk[0]
-            if len(text) > _MAX_CHUNK_CHARS:
-                tokens.append(Token(start, Piece(text, OTHER)))
-                continue
-            for piece in self._chunks[text]:
-                # Skips the Python-level constructor, which would take a third of this loop's time.
-                tokens.append(tuple.__new__(Token, (start, piece)))
-                start += len(piece.text)
-        # An empty token closes the last sentence, so that the model sees where the line ends.
-        tokens.append(Token(len(line), _LINE_END))
-        for position in self._neighbours.protected(line, tokens):
-            start, piece = tokens[position]
-            tokens[position] = Token(start, piece._replace(editable=False))
-        return tokens
+        """An empty token closes the line, so that the language model sees where it ends."""
+        # Skips the Python-level constructor, which would take a third of the time.
+        new, pieces = tuple.__new__, self._pieces
+        return [new(Token, (start, pieces[piece])) for start, piece in self.native.segment(line)]
 
-    def _cut(self, chunk: str) -> Iterator[Piece]:
-        # Most chunks are plain words, which none of the patterns but `xddd` could claim.
-        if chunk.isalpha() and chunk.islower() and chunk[0] != "x":
-            yield self._word(chunk)
-            return
-        for match in self._pattern.finditer(chunk):
-            text = match.group()
-            match match.lastgroup:
-                case "word":
-                    yield from self._words(text)
-                case "opaque":
-                    yield Piece(text, OTHER)
-                case "number":
-                    yield Piece(text, NUMBER)
-                case "stop":
-                    yield Piece(text, QUESTION if "?" in text else STOP)
-                case _:
-                    yield Piece(text, "," if text in ",;:" else "")
 
-    def _words(self, text: str, hyphenated: bool = False) -> Iterator[Piece]:
-        """Part elided words from their hosts, and cut compounds that no word list has."""
-        while self._language.elision.match(word_key(text)):
-            end = next(i for i, char in enumerate(text, 1) if char in APOSTROPHES)
-            yield self._word(text[:end])
-            text = text[end:]
-        if "-" not in text or Evidence.of(self._evidence, word_key(text)).flags:
-            yield self._word(text, hyphenated)
-            return
-        for position, part in enumerate(text.split("-")):
-            if position:
-                yield Piece("-", "")
-            yield from self._words(part, hyphenated=True)
+def _piece(packed: tuple[str, str, int]) -> Piece:
+    text, key, bits = packed
+    is_word, editable, *others = (bool(bits >> n & 1) for n in range(_FLAG_BITS))
+    return Piece(text, key, is_word, editable, Shape(bits >> _FLAG_BITS), *others)
 
-    def _word(self, text: str, hyphenated: bool = False) -> Piece:
-        key, shape = word_key(text), shape_of(text)
-        if key.startswith(self._language.capital_digraphs) and text[2:].islower():
-            shape = shape_of(text[0] + text[2:])
-        has_other_characters = key.strip(self._own_characters) and key not in self._language.signs
-        if len(key) > MAX_WORD_CHARS or has_other_characters:
-            return Piece(text, OTHER)
-        evidence = Evidence.of(self._evidence, key)
-        laughter = bool(self._laughter.fullmatch(key))
-        protected = laughter or shape == Shape.MIXED or "-" in key or (hyphenated and len(key) == 1)
-        if not key.isascii() and (plain := key.translate(self._unstressed)) != key:
-            protected |= Evidence.of(self._evidence, plain).is_standard
-        named = shape != Shape.LOWER and bool(evidence.flags & NAME)
-        return Piece(
-            text,
-            key,
-            is_word=True,
-            editable=not protected,
-            shape=shape,
-            hyphenated=hyphenated,
-            standard=evidence.is_standard or named or protected,
-            foreign=evidence.is_foreign,
-            informal=laughter or evidence.flags == INFORMAL,
-        )
+
+def _cutter(language: Language) -> Callable[[list[str]], list[list[tuple[int, int]]]]:
+    def cut(chunks: list[str]) -> list[list[tuple[int, int]]]:
+        """The number of each stretch's group, and its length."""
+        stretches = _compiled(language)
+        return [[(m.lastindex - 1, len(m[0])) for m in stretches(chunk)] for chunk in chunks]
+
+    return cut
+
+
+@cache
+def _compiled(language: Language) -> Callable[[str], Iterator[Any]]:
+    """Only when it is first needed: compiling takes longer than all the rest of starting up."""
+    from fstnorm._segment.patterns import piece_pattern
+
+    return piece_pattern(language).finditer

@@ -1,6 +1,4 @@
-"""The regular expressions that cut a line into chunks, and a chunk into words and the rest."""
-
-import re
+"""The patterns that cut a chunk, which runs from space to space, into words and the rest."""
 
 import regex
 
@@ -9,9 +7,6 @@ from fstnorm._language import APOSTROPHES, Language
 _TAG = r"</?[A-Za-z!][^<>\n]{0,300}>"
 _VARIABLE = r"\{[^{}\n]{0,100}\}"
 _CODE = r"`[^`\n]{1,200}`"
-
-# A chunk runs from space to space, except that these may have spaces inside them.
-CHUNK = re.compile(rf"(?:[^\s<{{`@]+|{_TAG}|{_VARIABLE}|(?<!\w){_CODE}|@@ (?=\S)|\S)++")
 
 _DOMAINS = "com|org|net|edu|gov|info|io|co|eu|fr|be|nl|ch|uk|ly|tv|gg|app|dev"
 _EXTENSIONS = (
@@ -57,7 +52,8 @@ _OPAQUE = [
 
 
 def piece_pattern(language: Language) -> regex.Pattern[str]:
-    """Matches the pieces of a chunk; the name of the group says what each is."""
+    """Matches the pieces of a chunk; the group says what each is. Their order is that of
+    `Sort` in `rust/core/src/segment/cut.rs`."""
     without_apostrophes = [word[1:] for word in language.clipped]
     units, dotted, signs, clipped = (
         "|".join(map(regex.escape, sorted(words, key=len, reverse=True))) or "(?!)"

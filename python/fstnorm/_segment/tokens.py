@@ -47,12 +47,6 @@ class Token(NamedTuple):
         return self.start + len(self.piece.text)
 
 
-def shape_of(text: str) -> Shape:
-    if not any(map(str.isupper, text)):
-        return Shape.LOWER
-    letters = "".join(filter(str.isalpha, text))
-    if len(letters) > 1 and letters.isupper():
-        return Shape.UPPER
-    if letters[1:] == letters[1:].lower() and not text[0].isdigit():
-        return Shape.CAPITALIZED
-    return Shape.MIXED
+def is_shouting(tokens: list[Token]) -> bool:
+    shapes = [piece.shape for _, piece in tokens if piece.is_word and len(piece.key) > 1]
+    return shapes.count(Shape.UPPER) >= max(2, 0.6 * len(shapes))

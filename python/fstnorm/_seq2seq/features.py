@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from fstnorm._cache import Cache
 from fstnorm._core import Table
 from fstnorm._evidence import Evidence
-from fstnorm._segment.settings import is_shouting
-from fstnorm._segment.tokens import Piece, Shape, Token
+from fstnorm._segment.tokens import Piece, Shape, Token, is_shouting
 
 # The word itself, its edges, its letters in threes, and what the word list says of it.
 GROUPS = 4

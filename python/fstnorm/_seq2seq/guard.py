@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from fstnorm._evidence import REGIONAL, Evidence
 from fstnorm._kinds import BIT, kind_by_spelling
 from fstnorm._pack import Pack
-from fstnorm._propose.vetting import Vetter
+from fstnorm._propose import open_vetter
 from fstnorm._segment.tokens import Token
 
 
@@ -16,7 +16,7 @@ class Guard:
         self._language = pack.language
         self._lexicon = pack.lexicon
         self._evidence = pack.evidence
-        self._vetter = Vetter(pack)
+        self._vetter = open_vetter(pack)
         self._pairs_replace_dialect: bool = pack.manifest["pairs_replace_dialect"]
 
     def admits(self, tokens: list[Token], position: int, text: str) -> bool:

@@ -15,15 +15,15 @@ from typing import Any, NamedTuple
 
 from fstnorm._alignment import Aligned
 from fstnorm._case import COUNT_BITS, SHAPES, occurrences
-from fstnorm._core import Table
+from fstnorm._core import Table, shape_of
 from fstnorm._evidence import Evidence
 from fstnorm._grammar import compile_grammar, written_rewrites
 from fstnorm._language import Language, word_key
 from fstnorm._language_model import model_word
-from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum
+from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum, manifest_checksum
 from fstnorm._rewrites import write_rewrites
 from fstnorm._segment import Segmenter
-from fstnorm._segment.tokens import STOP, Token, shape_of
+from fstnorm._segment.tokens import STOP, Token
 from fstnorm._training.learn_rewrites import learn_rewrites
 from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
 
@@ -116,6 +116,7 @@ def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
         path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name != MANIFEST
     }
     whole = {"format_version": FORMAT_VERSION, **manifest, "files": files}
+    whole["checksum"] = manifest_checksum(whole)
     text = json.dumps(whole, ensure_ascii=False, indent=1)
     (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
 

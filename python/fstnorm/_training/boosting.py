@@ -8,7 +8,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from fstnorm._forest import Rows
+from fstnorm._training.rows import Rows
 
 Floats = NDArray[np.float64]
 _ROUNDS_BEFORE_WEIGHTS_MOVE = 15

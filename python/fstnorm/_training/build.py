@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import wordfreq
+
 from fstnorm._alignment import align
 from fstnorm._core import Table
 from fstnorm._formats.pairs import read_pairs
@@ -95,7 +97,10 @@ def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list
 
 def plan_of(recipe: Recipe) -> Plan:
     tools, borrowed = recipe.build_folder / "bin", list(borrowed_examples(recipe))
-    return Plan(**recipe.settings["ranker"], kenlm_tools=tools, borrowed=borrowed)
+    # Not the pack's own counts: they come partly from the tweets on which speed is measured.
+    common = wordfreq.top_n_list(recipe.language, recipe.settings["words"]["shortlisted"])
+    trees = recipe.settings["ranker"]
+    return Plan(**trees, shortlisted_words=common, kenlm_tools=tools, borrowed=borrowed)
 
 
 def _add_neural_model(folder: Path, recipe: Recipe, samples: list[Sample]) -> None:

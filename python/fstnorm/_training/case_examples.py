@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from fstnorm._case import SHAPES, CaseDescriber, in_shape, occurrences
+from fstnorm._case import SHAPES, CaseDescriber, occurrences
 from fstnorm._language import word_key
 from fstnorm._pack import Pack
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Sample
 from fstnorm._training.boosting import Groups
+from fstnorm._writing import in_shape
 
 
 def case_examples(pack: Pack, samples: list[Sample]) -> Groups:

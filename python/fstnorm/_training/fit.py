@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from fstnorm import _case, _features
-from fstnorm._forest import read_forest
+from fstnorm import _case, _core
 from fstnorm._pack import Pack
 from fstnorm._training.assemble import Materials, Sample, assemble, write_manifest
 from fstnorm._training.boosting import DAMPING, Groups, Schedule, fit_forest
 from fstnorm._training.calibration import edit_outcomes, fit_calibration
 from fstnorm._training.case_examples import case_examples
 from fstnorm._training.ranker_examples import ranker_examples
+from fstnorm._training.shortlists import add_shortlists
 
 _LOG = logging.getLogger(__name__)
 FOLDS = 5
@@ -37,6 +37,7 @@ class Plan:
     leaves: int = 31
     seed: int = 0
     damping: float = DAMPING
+    shortlisted_words: Sequence[str] | None = None
     kenlm_tools: Path | None = None
     # The pack whose trees are the starting point, if one is being adapted.
     base: Pack | None = None
@@ -64,6 +65,7 @@ def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Pl
     _LOG.info("writing the pack")
     assemble(folder, materials, samples, plan.kenlm_tools)
     add_trees(folder, ranker, case_trees, calibration)
+    add_shortlists(folder, plan.shortlisted_words)
 
 
 def out_of_fold_examples(materials: Materials, samples: list[Sample], seed: int) -> Groups:
@@ -90,11 +92,13 @@ def split_into_folds(samples: list[Sample], seed: int) -> list[list[Sample]]:
 
 
 def fit_ranker(groups: Groups, plan: Plan) -> Trees:
-    earlier = plan.base.read_json("ranker.json") if plan.base else None
-    weights = (earlier["word_weight"], earlier["class_weight"]) if earlier else _FIRST_MODEL_WEIGHTS
+    earlier, weights = None, _FIRST_MODEL_WEIGHTS
+    if plan.base:
+        earlier, stored = plan.base.file("ranker.json"), plan.base.read_json("ranker.json")
+        weights = stored["word_weight"], stored["class_weight"]
     schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed, plan.damping)
     trees, (word_weight, class_weight) = _grow(
-        Groups.join([groups, *plan.borrowed]), _features.COLUMNS, schedule, earlier, weights
+        Groups.join([groups, *plan.borrowed]), _core.COLUMNS, schedule, earlier, weights
     )
     return {"word_weight": word_weight, "class_weight": class_weight, **trees}
 
@@ -106,7 +110,7 @@ def add_trees(folder: Path, ranker: Trees, case_trees: Trees, calibration: list[
 
 
 def _fit_case(groups: Groups, plan: Plan) -> Trees:
-    earlier = plan.base.read_json("case.json") if plan.base else None
+    earlier = plan.base.file("case.json") if plan.base else None
     schedule = Schedule(min(_CASE_ROUNDS, plan.rounds), 0.15, 24, plan.seed, randomized=False)
     return _grow(groups, _case.COLUMNS, schedule, earlier, ())[0]
 
@@ -115,16 +119,17 @@ def _grow(
     groups: Groups,
     columns: Sequence[str],
     schedule: Schedule,
-    earlier: Trees | None,
+    earlier_file: Path | None,
     cost_weights: Sequence[float],
 ) -> tuple[Trees, list[float]]:
-    """New trees, after the `earlier` ones if there are any."""
+    """New trees, after the earlier ones if there are any."""
+    earlier = json.loads(earlier_file.read_bytes()) if earlier_file else None
     if not len(groups.sizes):
         kept = {key: earlier[key] for key in ("columns", "trees")} if earlier else None
         return kept or {"columns": [], "trees": []}, list(cost_weights)
-    if not earlier:
+    if not (earlier and earlier_file):
         return fit_forest(groups, columns, schedule, cost_weights)
-    start = read_forest(earlier, columns).scores(groups.rows).astype(np.float64)
+    start = np.array(_core.Forest(earlier_file, columns).scores(groups.rows))
     grown, weights = fit_forest(groups, columns, schedule, cost_weights, start)
     # The new trees' columns are numbered after the earlier trees' own list.
     shift = len(earlier["columns"])

@@ -17,7 +17,7 @@ from fstnorm._formats.pairs import Pair, read_pairs
 from fstnorm._language import Language, word_key
 from fstnorm._lines import read_lines
 from fstnorm._output import replacing_folder
-from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, Pack
+from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, SHORTLIST_FILES, Pack
 from fstnorm._training import corpus
 from fstnorm._training.assemble import Materials, Sample
 from fstnorm._training.fit import FOLDS, Plan, fit_pack
@@ -39,7 +39,7 @@ _ACCENT_COST = 3.0
 _TRUST_WHEN_ADAPTING = 10
 _REWRITTEN_WHEN_ADAPTING = {
     *("evidence.fst", "lexicon.fst", "blocked.txt", "replacements.fst", "merges.fst"),
-    *("capitals.fst", "ranker.json", "case.json"),
+    *("capitals.fst", "ranker.json", "case.json", *SHORTLIST_FILES),
 }
 
 

@@ -10,7 +10,6 @@ from typing import Any
 import wordfreq
 
 from fstnorm._evidence import COMMON, INFORMAL, REGIONAL, Evidence
-from fstnorm._features import spaced_letters
 from fstnorm._g2p import G2P
 from fstnorm._language import Language, word_key
 from fstnorm._language_model import model_class
@@ -18,7 +17,7 @@ from fstnorm._lines import read_lines
 from fstnorm._rewrites import read_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._training import corpus
-from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate, spaced_letters
 from fstnorm._training.pronunciations import read_dictionary
 from fstnorm._training.recipe import Recipe
 from fstnorm._training.sounds import panphon_inventory, write_sounds

@@ -14,6 +14,11 @@ from fstnorm._training.kneser_ney import write_arpa
 WORD_VOCABULARY_SIZE = 300_000
 
 
+def spaced_letters(text: str) -> str:
+    """A text as the model of spelling reads it."""
+    return " ".join(text.replace(" ", "_"))
+
+
 def estimate(
     sentences: Iterable[str],
     stem: Path,

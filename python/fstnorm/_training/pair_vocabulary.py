@@ -6,12 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from fstnorm._evidence import COMMON, Evidence
-from fstnorm._features import spaced_letters
 from fstnorm._language import Language
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Sample
 from fstnorm._training.corpus import WordCounts, count_words
-from fstnorm._training.ngram_models import estimate
+from fstnorm._training.ngram_models import estimate, spaced_letters
 from fstnorm._training.vocabulary import (
     Vocabulary,
     flags_of,

@@ -6,16 +6,15 @@ from itertools import islice
 
 import numpy as np
 
-from fstnorm._features import Described, Describer, with_settings
 from fstnorm._kinds import BIT
 from fstnorm._language import Language
 from fstnorm._language_model import native_models
 from fstnorm._pack import Pack
-from fstnorm._propose import Proposer
+from fstnorm._propose import open_proposer
 from fstnorm._segment import Segmenter
-from fstnorm._segment.settings import questions_of
 from fstnorm._training.assemble import Sample, gold_keys
 from fstnorm._training.boosting import Groups
+from fstnorm._training.rows import Described, describe, with_settings
 
 # A word that is rightly kept teaches little after this many times, so the rest are only sampled.
 _ENOUGH_TIMES_KEPT = 8
@@ -28,24 +27,21 @@ _CONTEXT_TOKENS = 8
 
 
 def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
-    models, proposer, language = native_models(pack), Proposer(pack), pack.language
-    segmenter, describer = Segmenter(language, pack.evidence), Describer(pack, models)
+    models, language = native_models(pack), pack.language
+    segmenter, proposer = Segmenter(language, pack.evidence), open_proposer(pack, models)
     tokenized = [segmenter.segment(sample.aligned.raw) for sample in samples]
-    asked = [
-        questions_of(sample.aligned.raw, tokens, proposer.merges.might_merge)
-        for sample, tokens in zip(samples, tokenized, strict=True)
-    ]
-    waiting = iter(dict.fromkeys(key for each in asked for _, (key, _) in each))
+    asked = [proposer.questions(segmenter.native, sample.aligned.raw) for sample in samples]
+    waiting = iter(dict.fromkeys(key for each in asked for _, key, _ in each))
     by_key: dict[str, Described] = {}
     while keys := list(islice(waiting, _BATCH_WORDS)):
-        by_key.update(zip(keys, describer.describe(proposer.propose(keys)), strict=True))
+        by_key.update(zip(keys, describe(proposer, keys), strict=True))
 
     rng = random.Random(seed)
     times_kept: Counter[tuple[str, str]] = Counter()
     described, settings, gaps, right, weights = [], [], [], [], []
     for sample, tokens, questions in zip(samples, tokenized, asked, strict=True):
         golds = gold_keys(sample.aligned, tokens)
-        for position, (key, setting) in questions:
+        for position, key, setting in questions:
             span = 1 + key.count(" ")
             gold = _gold_for(sample, golds, position, key)
             options = by_key[key] if sample.mends_dialect else _without_dialect(by_key[key])

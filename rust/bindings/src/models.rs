@@ -2,15 +2,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fstnorm_core::ngram::{Model, UNKNOWN};
-use fstnorm_core::reader::{self, Reader, State};
-use fstnorm_core::search::{Choice, changes};
+use fstnorm_core::reader::{self, Reader};
+use fstnorm_core::search::{self, Lattice, Search};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::bad_file;
+use crate::language::Language;
 use crate::table::Table;
 
-fn open(path: &std::path::Path) -> PyResult<Model> {
+pub fn open(path: &std::path::Path) -> PyResult<Model> {
     Model::open(path).map_err(bad_file(path))
 }
 
@@ -25,11 +26,7 @@ impl SpellingModel {
     }
 
     fn oddness(&self, texts: Vec<PyBackedStr>) -> Vec<f32> {
-        let oddness = |text: &PyBackedStr| {
-            let letters = text.split_inclusive(|_| true).map(|c| if c == " " { "_" } else { c });
-            -self.0.score_sentence(letters) / (text.chars().count() + 1) as f32
-        };
-        texts.iter().map(oddness).collect()
+        texts.iter().map(|text| self.0.oddness(text)).collect()
     }
 }
 
@@ -37,7 +34,7 @@ impl SpellingModel {
 type Column = Vec<(PyBackedStr, u32, f64, usize)>;
 
 #[pyclass(frozen, module = "fstnorm._core")]
-pub struct Models(reader::Models);
+pub struct Models(pub Arc<reader::Models>);
 
 #[pymethods]
 impl Models {
@@ -46,43 +43,34 @@ impl Models {
         words: Vec<(PathBuf, f64)>,
         classes: Option<PathBuf>,
         evidence: &Table,
-        elisions: Vec<String>,
-        elide_before: String,
+        language: &Language,
     ) -> PyResult<Self> {
         let words = words.iter().map(|(path, share)| Ok((open(path)?, *share)));
         let classes = classes.iter().map(|path| Ok((open(path)?, 1.0)));
-        Ok(Self(reader::Models {
+        Ok(Self(Arc::new(reader::Models {
             words: words.collect::<PyResult<_>>()?,
             classes: classes.collect::<PyResult<_>>()?,
             evidence: Arc::clone(&evidence.0),
-            elisions,
-            elide_before,
-        }))
+            language: Arc::clone(&language.0),
+        })))
     }
 
     fn knows(&self, word: &str) -> bool {
         self.0.words.iter().any(|(model, _)| model.word(word) != UNKNOWN)
     }
 
-    fn costs_alone(&self, py: Python<'_>, texts: Vec<PyBackedStr>) -> Vec<f64> {
-        py.detach(|| {
-            let mut reader = Reader::new(&self.0);
-            let costs = texts.iter().map(|text| {
-                let units = reader.units(text);
-                reader.advance(State::NO_CONTEXT, units).0
-            });
-            costs.collect()
-        })
+    fn costs_alone(&self, texts: Vec<PyBackedStr>) -> Vec<f64> {
+        let mut reader = Reader::new(Arc::clone(&self.0));
+        texts.iter().map(|text| reader.cost_alone(text)).collect()
     }
 
     fn costs_between(
         &self,
         gaps: Vec<(PyBackedStr, Vec<PyBackedStr>, PyBackedStr)>,
     ) -> Vec<[f64; 2]> {
-        let mut reader = Reader::new(&self.0);
+        let mut reader = Reader::new(Arc::clone(&self.0));
         let costs = gaps.iter().flat_map(|(before, options, after)| {
             let options: Vec<&str> = options.iter().map(AsRef::as_ref).collect();
-            reader.forget_contexts();
             reader.costs_between(before, &options, after)
         });
         costs.collect()
@@ -94,17 +82,23 @@ impl Models {
         lattices: Vec<Vec<Column>>,
         weights: (f64, f64),
     ) -> Vec<Vec<(usize, usize, f64)>> {
-        let choices = |column: Column| {
-            column.into_iter().map(|(text, _, cost, span)| Choice { text, cost, span }).collect()
-        };
-        let lattices: Vec<Vec<Vec<_>>> = lattices
-            .into_iter()
-            .map(|columns| columns.into_iter().map(choices).collect())
-            .collect();
         py.detach(|| {
-            let mut reader = Reader::new(&self.0);
+            let mut reader = Reader::new(Arc::clone(&self.0));
+            let (mut lattice, mut search) = (Lattice::default(), Search::default());
             let found = lattices.iter().map(|columns| {
-                let taken = changes(&mut reader, columns, weights).into_iter();
+                lattice.clear();
+                for (number, (text, _, cost, span)) in
+                    columns.iter().flat_map(|each| each.iter().enumerate())
+                {
+                    let arc = search::Arc {
+                        units: reader.units(text),
+                        cost: *cost,
+                        span: *span,
+                        label: (),
+                    };
+                    if number == 0 { lattice.start_column(arc) } else { lattice.add(arc) }
+                }
+                let taken = search.changes(&mut reader, &lattice, weights).into_iter();
                 taken.map(|each| (each.position, each.choice, each.posterior)).collect()
             });
             found.collect()

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fstnorm_core::phones::Metric;
+use fstnorm_core::propose::FOR_OTHER_WORDS;
 use fstnorm_core::table::Table;
-use fstnorm_core::walk::{Limits, walk};
+use fstnorm_core::walk::Walker;
 use fstnorm_core::{far, homophones};
 use serde_json::{Value, from_value};
 
@@ -50,11 +51,10 @@ fn far_walk(criterion: &mut Criterion) {
     let lexicon = Table::open(&pack_file("lexicon.fst")).unwrap();
     let rules = far::read(&std::fs::read(pack_file("grammar.far")).unwrap()).unwrap();
     let (_, stacked) = rules.iter().find(|(name, _)| name == "stacked").unwrap();
-    let limits =
-        Limits { rewrites: 16, grammar_cost: 16.0, beam: 9.0, steps: 150, lexicon_weight: 0.0875 };
+    let mut walker = Walker::default();
     for word in ["bcp", "troooop", "jtapporterai", "xqzwvk"] {
         criterion.bench_function(&format!("walk/{word}"), |bencher| {
-            bencher.iter(|| walk(black_box(word), stacked, Some(&lexicon), limits));
+            bencher.iter(|| walker.walk(black_box(word), stacked, Some(&lexicon), FOR_OTHER_WORDS));
         });
     }
 }

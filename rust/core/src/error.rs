@@ -7,6 +7,12 @@ pub enum Error {
     /// A word table or index is damaged.
     #[error("not a whole word table ({0})")]
     Table(#[from] fst::Error),
+    /// A file of settings or trees is damaged.
+    #[error("not the JSON that was expected ({0})")]
+    Json(#[from] serde_json::Error),
+    /// A function that the caller supplied has failed.
+    #[error(transparent)]
+    Caller(Box<dyn std::error::Error + Send + Sync>),
     /// The input breaks its format; the text says what was expected and what was found.
     #[error("{0}")]
     Invalid(String),

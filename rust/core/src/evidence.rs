@@ -8,11 +8,13 @@ pub const COMMON: u8 = 1;
 pub const NAME: u8 = 2;
 /// It is informal, but right as it is.
 pub const INFORMAL: u8 = 4;
+/// The table of dialect lists it.
+pub const REGIONAL: u8 = 8;
 
 /// One byte each, in this order from the lowest. Frequencies are in tenths of a Zipf unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Evidence {
-    /// [`COMMON`], [`NAME`] and [`INFORMAL`].
+    /// [`COMMON`], [`NAME`], [`INFORMAL`] and [`REGIONAL`].
     pub flags: u8,
     /// How often people write it, rightly or wrongly.
     pub typed_frequency: u8,
@@ -31,13 +33,28 @@ impl Evidence {
     pub fn of(table: &Table, text: &str) -> Self {
         Self::listed(table, text)
             .or_else(|| {
-                let each = words(text).map(|word| Self::listed(table, word).unwrap_or_default());
+                let each = words(text).map(|word| Self::of_word(table, word));
                 each.reduce(Self::weaker)
             })
             .unwrap_or_default()
     }
 
-    pub(crate) fn listed(table: &Table, word: &str) -> Option<Self> {
+    /// Nothing, for a word that is not listed.
+    pub fn of_word(table: &Table, word: &str) -> Self {
+        Self::listed(table, word).unwrap_or_default()
+    }
+
+    /// Whether it is right in lower case.
+    pub fn is_standard(self) -> bool {
+        self.flags & (COMMON | INFORMAL) != 0
+    }
+
+    /// Whether it is common in the other language, and ten times as common there as here.
+    pub fn is_foreign(self) -> bool {
+        self.foreign_frequency >= self.typed_frequency.saturating_add(10).max(35)
+    }
+
+    fn listed(table: &Table, word: &str) -> Option<Self> {
         let [
             flags,
             typed_frequency,

@@ -5,7 +5,7 @@ use unicode_normalization::char::decompose_canonical;
 use crate::evidence::{self, COMMON, Evidence, INFORMAL, NAME};
 use crate::table::Table;
 
-/// The columns of [`describe`]. Trained trees refer to them by name.
+/// The columns of [`Word::describe`]. Trained trees refer to them by name.
 pub const NAMES: [&str; 42] = [
     "word_common",
     "word_name",
@@ -53,22 +53,34 @@ pub const NAMES: [&str; 42] = [
 
 const MIN_COMPOUND_PART_BYTES: usize = 3;
 
-/// Appends one row of [`NAMES`] to `rows` for each candidate.
-pub fn describe(table: &Table, word: &str, candidates: &[impl AsRef<str>], rows: &mut Vec<f32>) {
-    let typed = Spelling::new(table, word);
-    let vowels = typed.bare.iter().filter(|c| is_vowel(**c)).count();
-    let word_columns = [
-        typed.chars.iter().filter(|c| c.is_numeric()).count() as f32,
-        vowels as f32 / typed.chars.len().max(1) as f32,
-        typed.chars.chunk_by(PartialEq::eq).map(<[char]>::len).max().unwrap_or(0) as f32,
-        compound_part(table, word) as f32,
-    ];
-    for candidate in candidates {
-        let standard = Spelling::new(table, candidate.as_ref());
-        rows.extend(typed.columns());
-        rows.extend(word_columns);
-        rows.extend(standard.columns());
-        rows.extend(edit_columns(&typed, &standard));
+/// A typed word, with the columns that all of its rows share.
+pub struct Word<'a> {
+    table: &'a Table,
+    spelling: Spelling,
+    columns: [f32; 4],
+}
+
+impl<'a> Word<'a> {
+    /// `table` has the evidence.
+    pub fn new(table: &'a Table, key: &str) -> Self {
+        let spelling = Spelling::new(table, key);
+        let vowels = spelling.bare.iter().filter(|c| is_vowel(**c)).count();
+        let columns = [
+            spelling.chars.iter().filter(|c| c.is_numeric()).count() as f32,
+            vowels as f32 / spelling.chars.len().max(1) as f32,
+            spelling.chars.chunk_by(PartialEq::eq).map(<[char]>::len).max().unwrap_or(0) as f32,
+            compound_part(table, key) as f32,
+        ];
+        Self { table, spelling, columns }
+    }
+
+    /// Appends the columns of [`NAMES`] to `row`.
+    pub fn describe(&self, candidate: &str, row: &mut Vec<f32>) {
+        let standard = Spelling::new(self.table, candidate);
+        row.extend(self.spelling.columns());
+        row.extend(self.columns);
+        row.extend(standard.columns());
+        row.extend(edit_columns(&self.spelling, &standard));
     }
 }
 

@@ -1,13 +1,42 @@
 //! Sums of regression trees, so that LightGBM is needed to train a pack but not to use one.
 
+use serde::Deserialize;
+
 use crate::error::{Result, invalid};
 
 /// A tree in LightGBM's layout: a child `c >= 0` is split `c`, and a negative one is leaf `!c`.
+#[derive(Deserialize)]
 pub struct Tree {
     /// Column, threshold, child for values up to the threshold, child for the rest.
     pub splits: Vec<(u32, f32, i32, i32)>,
     /// The value of each leaf.
     pub leaves: Vec<f32>,
+}
+
+/// Trees as a pack stores them. They name their columns, so that the pack still opens after the
+/// engine has gained more.
+#[derive(Deserialize)]
+pub struct StoredForest {
+    columns: Vec<String>,
+    trees: Vec<Tree>,
+}
+
+impl StoredForest {
+    /// The trees, over rows that have `columns`.
+    pub fn trees_from_json(json: &str, columns: &[String]) -> Result<Vec<Tree>> {
+        let Self { columns: names, mut trees } = serde_json::from_str(json)?;
+        let mut places = Vec::new();
+        for name in &names {
+            let Some(place) = columns.iter().position(|each| each == name) else {
+                return invalid(format!("the trees need {name}; upgrade fstnorm to use this pack"));
+            };
+            places.push(place as u32);
+        }
+        for split in trees.iter_mut().flat_map(|tree| &mut tree.splits) {
+            split.0 = places.get(split.0 as usize).copied().unwrap_or(u32::MAX);
+        }
+        Ok(trees)
+    }
 }
 
 /// A split or a leaf. A leaf is its own child, so every row can take the same number of steps.
@@ -73,8 +102,9 @@ fn flatten(tree: &Tree, width: usize) -> Option<(Vec<Node>, usize)> {
     let mut depths = vec![0; count];
     let mut nodes = Vec::with_capacity(count);
     for (index, &(column, threshold_or_value, left, right)) in tree.splits.iter().enumerate() {
-        let children = [left, right]
-            .map(|c| if c < 0 { tree.splits.len() as u32 + !c as u32 } else { c as u32 });
+        let children = [left, right].map(|c| {
+            if c < 0 { (tree.splits.len() as u32).saturating_add(!c as u32) } else { c as u32 }
+        });
         for child in children.map(|child| child as usize) {
             if child <= index || child >= count || column as usize >= width {
                 return None;

@@ -4,7 +4,7 @@
 //! search carries a row of the edit-distance matrix down it, and leaves a branch as soon as the
 //! whole row is over the threshold.
 
-use fst::raw::Node;
+use fst::raw::{CompiledAddr, Node};
 
 use crate::phones::{Metric, Phone};
 use crate::table::Table;
@@ -54,7 +54,7 @@ impl Search<'_> {
         let end = self.rows.len();
         for transition in node.transitions() {
             if transition.inp == SEPARATOR {
-                self.collect_words(self.rows[end - 1]);
+                self.collect_words(transition.addr, self.rows[end - 1]);
             } else if self.metric.knows(transition.inp) {
                 self.rows.extend_from_within(end - self.query.len() - 1..);
                 let row = &mut self.rows[end..];
@@ -68,9 +68,11 @@ impl Search<'_> {
         }
     }
 
-    fn collect_words(&mut self, distance: f32) {
+    fn collect_words(&mut self, node: CompiledAddr, distance: f32) {
         if distance <= self.threshold {
-            for (word, _) in self.index.completions(&key(&self.path, "")) {
+            let mut words = Vec::new();
+            self.index.collect(self.index.automaton().node(node), 0, &mut Vec::new(), &mut words);
+            for (word, _) in words {
                 let word = String::from_utf8_lossy(&word).into_owned();
                 self.found.push(Homophone { word, phones: self.path.clone(), distance });
             }

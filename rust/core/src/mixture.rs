@@ -1,4 +1,7 @@
-//! A linear mixture of n-gram models, as an automaton that is built as far as it is walked.
+//! A linear mixture of n-gram models, which remembers the steps that it took last.
+
+use std::f64::consts::LN_10;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -6,57 +9,82 @@ use crate::ngram::{MAX_CONTEXT, Model, State};
 
 /// A word's number in a [`Mixture`].
 pub type Word = u32;
-/// The number of what the models remember of the words so far.
-pub type Context = u32;
+
+/// What the models remember of the words so far.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// Of the latest words, as many as the model that remembers most does. They settle every
+    /// model's state.
+    hash: u64,
+    number: u32,
+}
+
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
 
 /// Nothing is remembered.
-pub const NO_CONTEXT: Context = 0;
+pub const NO_CONTEXT: Context = Context { hash: 0, number: 0 };
 /// A sentence has just started.
-pub const SENTENCE_START: Context = 1;
+pub const SENTENCE_START: Context = Context { hash: mixed(0, Word::MAX), number: 1 };
 
-/// The latest words, as many as the model that remembers most does. They settle every model's state.
-type History = [Word; MAX_CONTEXT];
-const NO_WORD: Word = Word::MAX;
-const START_WORD: Word = Word::MAX - 1;
+const FEWEST_SLOTS: usize = 1 << 10;
+
+/// SplitMix64's finalizer, which maps no two numbers to the same one.
+const fn mixed(hash: u64, word: Word) -> u64 {
+    let bits = hash.wrapping_add((word as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// A step that was taken. A later one with the same low bits of its key takes its place.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    key: u64,
+    cost: f32,
+    after_number: u32,
+    after_hash: u64,
+}
 
 /// One worker's view of some shared models. With no models, every word costs nothing.
-pub struct Mixture<'a> {
-    models: &'a [(Model, f64)],
+pub struct Mixture {
+    models: Arc<[(Model, f64)]>,
     words: FxHashMap<String, Word>,
     /// For each word, its number in each model; and for each context, each model's state.
     numbers: Vec<u32>,
     states: Vec<State>,
-    histories: Vec<History>,
-    contexts: FxHashMap<History, Context>,
-    arcs: FxHashMap<(Context, Word), (f64, Context)>,
+    /// For each context, the hashes of its last word, of its last two, and so on.
+    hashes: Vec<[u64; MAX_CONTEXT]>,
+    slots: Vec<Slot>,
 }
 
-impl<'a> Mixture<'a> {
+impl Mixture {
     /// `models` come with their shares.
-    pub fn new(models: &'a [(Model, f64)]) -> Self {
-        let mut start = [NO_WORD; MAX_CONTEXT];
-        start[0] = START_WORD;
+    pub fn new(models: &Arc<[(Model, f64)]>) -> Self {
         let starts = models.iter().map(|(model, _)| model.sentence_start());
-        let mut mixture = Self {
-            models,
+        Self {
+            models: Arc::clone(models),
             words: FxHashMap::default(),
             numbers: Vec::new(),
             states: std::iter::repeat_n(State::default(), models.len()).chain(starts).collect(),
-            histories: vec![[NO_WORD; MAX_CONTEXT], start],
-            contexts: FxHashMap::default(),
-            arcs: FxHashMap::default(),
-        };
-        mixture.forget_contexts();
-        mixture
+            hashes: vec![[NO_CONTEXT.hash; MAX_CONTEXT], [SENTENCE_START.hash; MAX_CONTEXT]],
+            slots: vec![Slot::default(); FEWEST_SLOTS],
+        }
     }
 
-    /// Keeps memory, and the processor's caches, to one line's worth. Words keep their numbers.
-    pub fn forget_contexts(&mut self) {
-        self.states.truncate(2 * self.models.len());
-        self.histories.truncate(2);
-        self.arcs.clear();
-        self.contexts.clear();
-        self.contexts.insert(self.histories[NO_CONTEXT as usize], NO_CONTEXT);
+    /// Forgets all contexts but the two constants once its slots are full, and then takes more
+    /// slots, up to `most_slots`, which is a power of two. Words keep their numbers.
+    pub fn trim(&mut self, most_slots: usize) {
+        if self.hashes.len() > self.slots.len() {
+            let count = (4 * self.slots.len()).min(most_slots);
+            self.states.truncate(2 * self.models.len());
+            self.hashes.truncate(2);
+            self.slots.clear();
+            self.slots.resize(count, Slot::default());
+        }
     }
 
     /// The number of `text`.
@@ -71,35 +99,34 @@ impl<'a> Mixture<'a> {
     }
 
     /// The cost of `word` in nats, and the context after it.
+    #[inline]
     pub fn advance(&mut self, context: Context, word: Word) -> (f64, Context) {
-        if self.models.is_empty() {
-            return (0.0, NO_CONTEXT);
+        let key = mixed(context.hash, word);
+        let at = key as usize & (self.slots.len() - 1);
+        if self.slots[at].key != key {
+            self.slots[at] = self.looked_up(context, word);
         }
-        if let Some(&arc) = self.arcs.get(&(context, word)) {
-            return arc;
-        }
-        let (count, states_before) = (self.models.len(), self.states.len());
-        let (mut probability, mut remembered) = (0.0, 0);
+        let Slot { cost, after_number, after_hash, .. } = self.slots[at];
+        (f64::from(cost), Context { hash: after_hash, number: after_number })
+    }
+
+    fn looked_up(&mut self, context: Context, word: Word) -> Slot {
+        let (count, key) = (self.models.len(), mixed(context.hash, word));
+        let (mut cost, mut probability, mut remembered) = (0.0, 0.0, 0);
         for (n, (model, share)) in self.models.iter().enumerate() {
-            let state = &self.states[context as usize * count + n];
+            let state = &self.states[context.number as usize * count + n];
             let (score, after) = model.score(state, self.numbers[word as usize * count + n]);
-            probability += share * (f64::from(score) * std::f64::consts::LN_10).exp();
+            cost = -f64::from(score) * LN_10;
+            probability += if count > 1 { share * (-cost).exp() } else { 0.0 };
             remembered = remembered.max(after.length);
             self.states.push(after);
         }
-        let mut history = self.histories[context as usize];
-        history.rotate_right(1);
-        history[0] = word;
-        history[remembered..].fill(NO_WORD);
-
-        let unused = self.histories.len() as Context;
-        let after = *self.contexts.entry(history).or_insert(unused);
-        if after == unused {
-            self.histories.push(history);
-        } else {
-            self.states.truncate(states_before);
-        }
-        self.arcs.insert((context, word), (-probability.ln(), after));
-        (-probability.ln(), after)
+        let cost = if count > 1 { -probability.ln() } else { cost } as f32;
+        let before = self.hashes[context.number as usize];
+        let hashes: [u64; MAX_CONTEXT] =
+            std::array::from_fn(|n| mixed(n.checked_sub(1).map_or(0, |n| before[n]), word));
+        let after_hash = remembered.checked_sub(1).map_or(NO_CONTEXT.hash, |n| hashes[n]);
+        self.hashes.push(hashes);
+        Slot { key, cost, after_number: self.hashes.len() as u32 - 1, after_hash }
     }
 }

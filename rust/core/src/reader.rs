@@ -7,34 +7,33 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::evidence::{COMMON, Evidence, INFORMAL};
+use crate::evidence::Evidence;
+use crate::language::{Language, has};
 use crate::mixture::{Context, Mixture, NO_CONTEXT, SENTENCE_START, Word};
 use crate::ngram::Model;
+use crate::segment::{NUMBER, OTHER, STOP};
 use crate::table::Table;
 
-const OTHER: &str = "<other>";
-const NUMBER: &str = "<number>";
 const UNKNOWN: &str = "<unk>";
-const STOP: &str = "</s>";
 const SYMBOLS: [&str; 5] = [NUMBER, OTHER, STOP, ",", "?"];
+/// Few enough that what is remembered stays in the processor's cache.
+const REMEMBERED_STEPS: usize = 1 << 13;
 const BAD_ELISION_NATS: f64 = 30.0;
 
 /// What all readers of one language share.
 pub struct Models {
     /// The models of words, with their shares.
-    pub words: Vec<(Model, f64)>,
+    pub words: Arc<[(Model, f64)]>,
     /// The model of classes, if there is one.
-    pub classes: Vec<(Model, f64)>,
+    pub classes: Arc<[(Model, f64)]>,
     /// Says which words are standard, and gives their classes.
     pub evidence: Arc<Table>,
-    /// Elided words, with their apostrophes.
-    pub elisions: Vec<String>,
-    /// The letters that may follow an elided word.
-    pub elide_before: String,
+    /// Says which words are elided.
+    pub language: Arc<Language>,
 }
 
 /// The contexts of words and of classes, and whether the last word was elided.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct State(Context, Context, bool);
 
 impl State {
@@ -48,73 +47,97 @@ impl State {
 struct Unit {
     word: Word,
     class: Word,
-    class_prior: f64,
+    /// Their costs without any context.
+    word_prior: f32,
+    class_prior: f32,
     elided: bool,
     allows_elision: bool,
     stop: bool,
 }
 
 /// A text's words, in a [`Reader`]'s numbering.
-pub type Units = Range<usize>;
+pub type Units = Range<u32>;
 
 /// One worker's scratch space.
-pub struct Reader<'a> {
-    models: &'a Models,
-    words: Mixture<'a>,
-    classes: Mixture<'a>,
+pub struct Reader {
+    models: Arc<Models>,
+    words: Mixture,
+    classes: Mixture,
     units: Vec<Unit>,
-    texts: FxHashMap<&'a str, Units>,
+    texts: FxHashMap<Box<str>, Units>,
+    context_words: usize,
 }
 
-impl<'a> Reader<'a> {
+impl Reader {
     /// A reader that has seen nothing yet.
-    pub fn new(models: &'a Models) -> Self {
+    pub fn new(models: Arc<Models>) -> Self {
         let (words, classes) = (Mixture::new(&models.words), Mixture::new(&models.classes));
-        Self { models, words, classes, units: Vec::new(), texts: FxHashMap::default() }
+        let orders = models.words.iter().chain(&*models.classes).map(|(model, _)| model.order());
+        let context_words = orders.max().unwrap_or(2) - 1;
+        Self {
+            models,
+            words,
+            classes,
+            units: Vec::new(),
+            texts: FxHashMap::default(),
+            context_words,
+        }
     }
 
-    /// Invalidates every [`State`] but the two constants.
-    pub fn forget_contexts(&mut self) {
-        self.words.forget_contexts();
-        self.classes.forget_contexts();
+    /// What it reads with.
+    pub fn models(&self) -> &Models {
+        &self.models
     }
 
-    /// Splits at spaces and hyphens, and after elided words.
-    pub fn units(&mut self, text: &'a str) -> Units {
+    /// How many words back any of the models looks.
+    pub fn context_words(&self) -> usize {
+        self.context_words
+    }
+
+    /// How many texts it holds.
+    pub fn text_count(&self) -> usize {
+        self.texts.len()
+    }
+
+    /// Bounds its memory. This may invalidate every [`State`] but the two constants.
+    pub fn trim_contexts(&mut self) {
+        self.words.trim(REMEMBERED_STEPS);
+        self.classes.trim(REMEMBERED_STEPS);
+    }
+
+    /// The words of a text.
+    pub fn units(&mut self, text: &str) -> Units {
         if let Some(units) = self.texts.get(text) {
             return units.clone();
         }
-        let start = self.units.len();
-        for mut part in text.split([' ', '-']).filter(|part| !part.is_empty()) {
-            while let Some((elided, rest)) = self.split_elision(part) {
-                self.add_unit(elided);
-                part = rest;
-            }
-            self.add_unit(part);
+        let start = self.units.len() as u32;
+        for word in self.models.language.split(text) {
+            self.add_unit(word);
         }
-        self.texts.insert(text, start..self.units.len());
-        start..self.units.len()
+        self.texts.insert(text.into(), start..self.units.len() as u32);
+        start..self.units.len() as u32
     }
 
-    fn split_elision(&self, part: &'a str) -> Option<(&'a str, &'a str)> {
-        let (head, rest) = part.split_at(part.find('\'')? + 1);
-        (self.is_elided(head) && self.allows_elision(rest)).then_some((head, rest))
+    /// The word models' cost of `text` without any context, in nats.
+    pub fn cost_alone(&mut self, text: &str) -> f64 {
+        self.trim_contexts();
+        let units = self.units(text);
+        self.advance(State::NO_CONTEXT, units).0
     }
 
-    fn is_elided(&self, word: &str) -> bool {
-        self.models.elisions.iter().any(|elision| elision == word)
-    }
-
-    fn allows_elision(&self, word: &str) -> bool {
-        word.starts_with(|first| self.models.elide_before.contains(first))
+    /// The sum of the word models' costs of each of `units` by itself.
+    pub fn prior(&self, units: &Units) -> f64 {
+        let own = &self.units[units.start as usize..units.end as usize];
+        own.iter().map(|unit| f64::from(unit.word_prior)).sum()
     }
 
     fn add_unit(&mut self, typed: &str) {
-        let evidence = Evidence::listed(&self.models.evidence, typed).unwrap_or_default();
+        let language = &self.models.language;
+        let evidence = Evidence::of_word(&self.models.evidence, typed);
         let class_number = evidence.word_class.to_string();
         let (word, class) = if SYMBOLS.contains(&typed) {
             (typed, typed)
-        } else if evidence.flags & (COMMON | INFORMAL) != 0 {
+        } else if evidence.is_standard() {
             (typed, class_number.as_str())
         } else if typed == UNKNOWN {
             (typed, OTHER)
@@ -127,17 +150,19 @@ impl<'a> Reader<'a> {
         self.units.push(Unit {
             word,
             class,
-            class_prior: self.classes.advance(NO_CONTEXT, class).0,
-            elided: self.is_elided(typed),
-            allows_elision: self.allows_elision(typed) || [OTHER, UNKNOWN].contains(&typed),
+            word_prior: self.words.advance(NO_CONTEXT, word).0 as f32,
+            class_prior: self.classes.advance(NO_CONTEXT, class).0 as f32,
+            elided: has(&language.elisions, typed),
+            allows_elision: language.allows_elision(typed) || [OTHER, UNKNOWN].contains(&typed),
             stop: typed == STOP,
         });
     }
 
     /// The word cost and the class cost of `units`, in nats, and the state after them.
+    #[inline]
     pub fn advance(&mut self, mut state: State, units: Units) -> (f64, f64, State) {
         let (mut word_cost, mut class_cost) = (0.0, 0.0);
-        for unit in &self.units[units] {
+        for unit in &self.units[units.start as usize..units.end as usize] {
             if unit.stop && state.0 == SENTENCE_START {
                 continue;
             }
@@ -145,7 +170,7 @@ impl<'a> Reader<'a> {
             let (of_class, classes) = self.classes.advance(state.1, unit.class);
             word_cost +=
                 of_word + if state.2 && !unit.allows_elision { BAD_ELISION_NATS } else { 0.0 };
-            class_cost += of_class - unit.class_prior;
+            class_cost += of_class - f64::from(unit.class_prior);
             state =
                 if unit.stop { State::SENTENCE_START } else { State(words, classes, unit.elided) };
         }
@@ -154,17 +179,11 @@ impl<'a> Reader<'a> {
 
     /// The word and class costs of each option and of as much of `after` as it can affect, in a
     /// sentence that starts with `before`.
-    pub fn costs_between(
-        &mut self,
-        before: &'a str,
-        options: &[&'a str],
-        after: &'a str,
-    ) -> Vec<[f64; 2]> {
+    pub fn costs_between(&mut self, before: &str, options: &[&str], after: &str) -> Vec<[f64; 2]> {
+        self.trim_contexts();
         let (before, after) = (self.units(before), self.units(after));
         let start = self.advance(State::SENTENCE_START, before).2;
-        let models = self.models.words.iter().chain(&self.models.classes);
-        let reach = models.map(|(model, _)| model.order() - 1).max().unwrap_or(0);
-        let after = after.start..after.end.min(after.start + reach);
+        let after = after.start..after.end.min(after.start + self.context_words as u32);
         let costs = options.iter().map(|option| {
             let units = self.units(option);
             let (word_cost, class_cost, state) = self.advance(start, units);

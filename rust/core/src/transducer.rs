@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use crate::byte_set::{self, ByteSet, END};
 use crate::error::{Result, invalid};
 
 /// The label that reads or writes nothing.
@@ -33,16 +34,41 @@ pub struct State {
     pub arcs: Vec<Arc>,
 }
 
+/// An arc as the walk takes it, with what can follow it.
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub cost: f32,
+    pub next: u32,
+    /// What can be read, and written, next after it.
+    pub then_reads: ByteSet,
+    pub then_writes: ByteSet,
+    /// The same with its own output, if it has one.
+    pub first_writes: ByteSet,
+    /// A byte, or 0.
+    pub output: u8,
+    /// Its number among the [`MARKS`].
+    pub mark: Option<u8>,
+    /// Whether `next` is not final and has one arc, which reads nothing.
+    pub then_only_writes: bool,
+}
+
+/// A state's steps run up to the next state's. Those that read nothing come first.
+#[derive(Debug)]
+struct Steps {
+    first: u32,
+    first_reading: u32,
+    final_cost: f32,
+}
+
 /// Weights are pushed toward the start, so no arc is negative and a path pays as early as it can.
 #[derive(Debug)]
 pub struct Transducer {
-    states: Vec<State>,
+    states: Vec<Steps>,
+    steps: Vec<Step>,
+    /// The byte that each step reads. Apart, they are quick to search.
+    inputs: Vec<u8>,
     start: Option<(u32, f32)>,
-    /// For each state, the bytes that it can read next. Bit 0 stands for the end of the input.
-    readable: Vec<ByteSet>,
 }
-
-type ByteSet = [u64; 4];
 
 impl Transducer {
     /// Checks labels, targets and cycles. Without a start state it accepts nothing.
@@ -60,38 +86,76 @@ impl Transducer {
             }
         }
         let start = start.map(|state| (state as u32, remaining[state]));
-        let readable = readable_bytes(&states);
-        Ok(Self { states, start: start.filter(|(_, cost)| cost.is_finite()), readable })
+        Ok(Self::arranged(&states, start.filter(|(_, cost)| cost.is_finite())))
+    }
+
+    fn arranged(states: &[State], start: Option<(u32, f32)>) -> Self {
+        let (readable, writable) =
+            (next_bytes(states, |arc| arc.input), next_bytes(states, |arc| arc.output));
+        let only_arc = |state: u32| match &states[state as usize] {
+            State { arcs, final_cost } if final_cost.is_infinite() && arcs.len() == 1 => {
+                Some(arcs[0]).filter(|arc| arc.input == EPSILON)
+            }
+            _ => None,
+        };
+        let mark_of =
+            |arc: Arc| MARKS.contains(&arc.output).then(|| (arc.output - MARKS.start) as u8);
+        let step = |&arc: &Arc| {
+            // A rewrite ends with an arc that only writes its mark, which can ride on the one before.
+            let rider = only_arc(arc.next)
+                .filter(|&next| mark_of(next).is_some() && mark_of(arc).is_none());
+            let (last, output) = (rider.unwrap_or(arc), u8::try_from(arc.output).unwrap_or(0));
+            let then_writes = writable[last.next as usize];
+            Step {
+                cost: arc.cost + rider.map_or(0.0, |rider| rider.cost),
+                next: last.next,
+                then_reads: readable[last.next as usize],
+                then_writes,
+                first_writes: if output == 0 { then_writes } else { byte_set::of(output) },
+                output,
+                mark: mark_of(last),
+                then_only_writes: only_arc(last.next).is_some(),
+            }
+        };
+        let (mut arranged, mut steps, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
+        for State { final_cost, arcs } in
+            states.iter().chain([&State { final_cost: 0.0, arcs: Vec::new() }])
+        {
+            let (first, silent) =
+                (steps.len() as u32, arcs.partition_point(|arc| arc.input == EPSILON));
+            arranged.push(Steps {
+                first,
+                first_reading: first + silent as u32,
+                final_cost: *final_cost,
+            });
+            steps.extend(arcs.iter().map(step));
+            inputs.extend(arcs.iter().map(|arc| arc.input as u8));
+        }
+        Self { states: arranged, steps, inputs, start }
     }
 
     /// The start state, and the cost of the cheapest path, which every path pays at the outset.
-    pub fn start(&self) -> Option<(u32, f32)> {
+    pub(crate) fn start(&self) -> Option<(u32, f32)> {
         self.start
     }
 
     /// What it costs to stop in `state`: infinite if it is not final.
-    pub fn final_cost(&self, state: u32) -> f32 {
+    pub(crate) fn final_cost(&self, state: u32) -> f32 {
         self.states[state as usize].final_cost
     }
 
-    /// Whether a path from `state` can read `byte` next, or finish if there is none.
-    pub fn can_read(&self, state: u32, byte: Option<u8>) -> bool {
-        let bit = usize::from(byte.unwrap_or(0));
-        self.readable[state as usize][bit / 64] >> (bit % 64) & 1 == 1
+    /// The steps from `state` that read nothing, cheapest first.
+    pub(crate) fn silent(&self, state: u32) -> &[Step] {
+        let Steps { first, first_reading, .. } = self.states[state as usize];
+        &self.steps[first as usize..first_reading as usize]
     }
 
-    /// Whether `state` is not final and has one arc, which reads nothing.
-    pub fn only_writes(&self, state: u32) -> bool {
-        let state = &self.states[state as usize];
-        matches!(state.arcs[..], [Arc { input: EPSILON, .. }]) && state.final_cost.is_infinite()
-    }
-
-    /// The arcs from `state` that read `input`, cheapest first.
-    pub fn arcs(&self, state: u32, input: u32) -> impl Iterator<Item = &Arc> {
-        let arcs = &self.states[state as usize].arcs;
-        let first =
-            if input == EPSILON { 0 } else { arcs.partition_point(|arc| arc.input < input) };
-        arcs[first..].iter().take_while(move |arc| arc.input == input)
+    /// The same for those that read `byte`.
+    pub(crate) fn reading(&self, state: u32, byte: u8) -> &[Step] {
+        let first = self.states[state as usize].first_reading as usize;
+        let inputs = &self.inputs[first..self.states[state as usize + 1].first as usize];
+        let from = inputs.partition_point(|&input| input < byte);
+        &self.steps[first + from..first + inputs.partition_point(|&input| input <= byte)]
     }
 }
 
@@ -143,26 +207,27 @@ fn costs_to_finish(states: &[State]) -> Result<Vec<f32>> {
     Ok(costs)
 }
 
-fn readable_bytes(states: &[State]) -> Vec<ByteSet> {
-    let mut readable = vec![ByteSet::default(); states.len()];
+/// For each state, the bytes that can come next on one side of its paths.
+fn next_bytes(states: &[State], side: impl Fn(&Arc) -> u32) -> Vec<ByteSet> {
+    let mut sets = Vec::with_capacity(states.len());
     let mut silent_sources = vec![Vec::new(); states.len()];
     for (from, state) in states.iter().enumerate() {
-        readable[from][0] = u64::from(state.final_cost.is_finite());
+        sets.push(if state.final_cost.is_finite() { END } else { 0 });
         for arc in &state.arcs {
-            match arc.input as usize {
-                0 => silent_sources[arc.next as usize].push(from),
-                bit => readable[from][bit / 64] |= 1 << (bit % 64),
+            match u8::try_from(side(arc)) {
+                Ok(byte @ 1..) => sets[from] |= byte_set::of(byte),
+                _ => silent_sources[arc.next as usize].push(from),
             }
         }
     }
     let mut changed: Vec<usize> = (0..states.len()).collect();
     while let Some(state) = changed.pop() {
         for &from in &silent_sources[state] {
-            let merged = std::array::from_fn(|i| readable[from][i] | readable[state][i]);
-            if std::mem::replace(&mut readable[from], merged) != merged {
+            if sets[state] & !sets[from] != 0 {
+                sets[from] |= sets[state];
                 changed.push(from);
             }
         }
     }
-    readable
+    sets
 }

@@ -101,12 +101,14 @@ impl Model {
         (entry.probability + state.backoffs[matched..state.length].iter().sum::<f32>(), after)
     }
 
-    /// The log10 probability of a whole sentence, with its end.
-    pub fn score_sentence<'a>(&self, words: impl Iterator<Item = &'a str>) -> f32 {
-        let step = |(total, state), word| {
-            let (score, after) = self.score(&state, self.word(word));
+    /// For a model of letters: how unlike the language's words `text` is, in log10 for each letter.
+    pub fn oddness(&self, text: &str) -> f32 {
+        let letters = text.split_inclusive(|_| true).map(|c| if c == " " { "_" } else { c });
+        let step = |(total, state), letter| {
+            let (score, after) = self.score(&state, self.word(letter));
             (total + score, after)
         };
-        words.chain(["</s>"]).fold((0.0, self.sentence_start()), step).0
+        let total: f32 = letters.chain(["</s>"]).fold((0.0, self.sentence_start()), step).0;
+        -total / (text.chars().count() + 1) as f32
     }
 }

@@ -1,0 +1,1 @@
+"""fstnorm beside spelling correctors, on the same texts and the same core."""

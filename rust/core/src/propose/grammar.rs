@@ -1,0 +1,67 @@
+//! Candidates from a FAR: each rule is walked against the lexicon.
+//!
+//! `bcp` becomes `beaucoup` by a table, and `kzouuu` becomes `ik zou` by the stacked rule.
+
+use std::sync::Arc;
+
+use super::source::{OPEN, Proposal, STACKED, TABLE};
+use crate::kinds;
+use crate::table::Table;
+use crate::transducer::Transducer;
+use crate::walk::{Limits, Walker};
+
+/// A transducer and its name. `stacked` and `open` mark their own kinds, and any other rule is
+/// named after its one kind.
+pub type Rule = (String, Arc<Transducer>);
+
+/// Nearly every shorter string is one slip away from several words.
+const SHORTEST_WITH_SLIP: usize = 5;
+/// A lexicon's values are eighths of a nat, and count for less than the grammar's costs.
+const LEXICON_WEIGHT: f32 = 0.7 / 8.0;
+
+const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, steps: usize) -> Limits {
+    let (finish_beam, word_starts, lexicon_weight) = (beam, 2, LEXICON_WEIGHT);
+    Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight }
+}
+const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
+const FOR_STANDARD_WORDS: Limits = limits(8, 6.9, 7.5, 40);
+/// How far the stacked rule is walked for a word that is not standard.
+pub const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 16.0, 10.5, 100) };
+const FOR_ONE_SLIP: Limits = limits(3, 10.0, 16.0, 40);
+const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
+
+pub(super) fn propose(
+    walker: &mut Walker,
+    rules: &[Rule],
+    lexicon: &Table,
+    key: &str,
+    standard: bool,
+    found: &mut Vec<Proposal>,
+) {
+    for (name, rule) in rules {
+        let (column, limits) = match name.as_str() {
+            "stacked" if standard => (STACKED, FOR_STANDARD_WORDS),
+            "stacked" => (STACKED, FOR_OTHER_WORDS),
+            "typo" if standard || key.chars().count() < SHORTEST_WITH_SLIP => continue,
+            "typo" => (STACKED, FOR_ONE_SLIP),
+            "open" => (OPEN, WITHOUT_LEXICON),
+            _ => (TABLE, FOR_TABLES),
+        };
+        for rewrite in walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits) {
+            let mut text = rewrite.text;
+            let from_a_table = rewrite.marks & (kinds::ABBREVIATION | kinds::DIALECT) != 0;
+            if column == STACKED && !from_a_table && text.contains('-') {
+                text = without_unlisted_hyphens(&text, lexicon);
+            }
+            let kinds = (rewrite.marks | kinds::named(name)) & kinds::BY_RULE;
+            found.push(Proposal { text, kinds, column, cost: rewrite.grammar_cost });
+        }
+    }
+}
+
+/// The walk lets a hyphen join any two words, which only a table can vouch for.
+fn without_unlisted_hyphens(text: &str, lexicon: &Table) -> String {
+    let parted =
+        |word: &str| if lexicon.contains(word) { word.to_owned() } else { word.replace('-', " ") };
+    text.split(' ').map(parted).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,161 @@
+//! Words that could be edited by themselves, but that what stands around them protects.
+
+use super::chunks::{is_space, is_word_char};
+use super::piece::{NUMBER, OTHER, Shape, Token};
+use crate::evidence::Evidence;
+use crate::language::{APOSTROPHES, Language, has, is_all, is_one_char};
+use crate::table::Table;
+
+/// Platforms that cut a message off with three dots did so at about 140 characters.
+const CUT_OFF_LINE_CHARS: usize = 130;
+
+pub(super) fn is_loose_apostrophe(text: &str) -> bool {
+    (is_one_char(text) && text.starts_with(APOSTROPHES))
+        || matches!(text, "&apos;" | "&#39;" | "&#x27;")
+}
+
+/// Whether [`protect`] has to look at the tokens around this word.
+pub(super) fn binds(key: &str, language: &Language) -> bool {
+    !is_all(key, char::is_alphabetic)
+        || has(&language.units, key)
+        || has(&language.detached_endings, key)
+}
+
+pub(super) fn protect(line: &str, tokens: &mut [Token<'_>], language: &Language, evidence: &Table) {
+    let is_listed = |word: String| Evidence::of_word(evidence, &word).flags != 0;
+    let punctuation = Punctuation::of(line);
+    for at in 0..tokens.len() - 1 {
+        let (token, after) = (tokens[at], tokens[at + 1]);
+        if token.editable && punctuation.protects(&token) {
+            tokens[at].editable = false;
+        }
+        if !token.piece.binds {
+            continue;
+        }
+        // Units, operators, and the parts of a word in text that is already tokenized.
+        let previous = at.checked_sub(1).unwrap_or(tokens.len() - 1);
+        let (key, before) = (token.key(), &*tokens[previous].piece.key);
+        let is_unit =
+            has(&language.units, key) && (before == NUMBER || is_all(before, char::is_numeric));
+        let is_ending = has(&language.detached_endings, key)
+            || (has(&language.clipped, key)
+                && is_one_char(before)
+                && is_listed(format!("{before}{key}")));
+        let protected: &[usize] = if is_unit || (is_ending && at > 0) {
+            &[previous, at]
+        } else if has(&language.signs, key) {
+            let beside = [previous, at + 1].iter().any(|&n| is_operand(&tokens[n], n));
+            if beside && !token.text.starts_with(char::is_alphabetic) { &[at] } else { &[] }
+        } else if is_loose_apostrophe(token.text) && at > 0 {
+            if has(&language.elisions, &format!("{before}'")) {
+                &[previous]
+            } else if is_listed(format!("{before}'{}", after.key())) {
+                &[previous, at + 1]
+            } else {
+                &[]
+            }
+        } else if key.ends_with('\'') && !line[token.end()..].starts_with(char::is_alphabetic) {
+            &[at]
+        } else {
+            &[]
+        };
+        for &position in protected {
+            tokens[position].editable = false;
+        }
+    }
+}
+
+/// A number, a name, a lone letter or a placeholder, beside which a sign is an operator.
+fn is_operand(token: &Token<'_>, position: usize) -> bool {
+    let piece = token.piece;
+    matches!(token.key(), NUMBER | OTHER)
+        || is_all(token.key(), char::is_numeric)
+        || (piece.is_word && is_one_char(token.key()) && !piece.standard)
+        || (piece.shape != Shape::Lower && position > 0)
+}
+
+/// What a line's punctuation says of the words beside it. Offsets are in bytes.
+struct Punctuation<'a> {
+    line: &'a str,
+    /// A writer who takes care over both ends of a line would put a capital after a full stop.
+    is_careful: bool,
+    first_opening_quote: std::cell::OnceCell<usize>,
+    cut_off_at: Option<usize>,
+}
+
+impl<'a> Punctuation<'a> {
+    fn of(line: &'a str) -> Self {
+        let is_careful =
+            line.starts_with(char::is_uppercase) && line.trim_end_matches(is_space).ends_with('.');
+        Self {
+            line,
+            is_careful,
+            first_opening_quote: Default::default(),
+            cut_off_at: cut_off_at(line),
+        }
+    }
+
+    fn protects(&self, token: &Token<'_>) -> bool {
+        let (upto, after) = self.line.split_at(token.end());
+        let is_clipped =
+            after.strip_prefix(APOSTROPHES).is_some_and(|rest| !rest.starts_with(is_word_char));
+        // The apostrophe of goin' stands for the missing letters, unless it closes a quotation.
+        (is_clipped && upto.ends_with(is_word_char) && token.end() < self.first_opening_quote())
+            || after.strip_prefix('.').is_some_and(|rest| self.dot_ends_no_sentence(rest))
+            || self.cut_off_at == Some(token.end())
+            || (upto.strip_suffix(char::is_alphabetic))
+                .is_some_and(|before| is_symbol(before, after, is_clipped))
+    }
+
+    fn dot_ends_no_sentence(&self, rest: &str) -> bool {
+        let next_word =
+            |mark| rest.strip_prefix(mark).filter(|word| word.starts_with(is_word_char));
+        rest.starts_with([',', ';'])
+            || next_word('-').is_some()
+            || (self.is_careful
+                && next_word(' ').is_some_and(|word| !word.starts_with(char::is_uppercase)))
+    }
+
+    fn first_opening_quote(&self) -> usize {
+        *self.first_opening_quote.get_or_init(|| {
+            let marks = self.line.match_indices(|c| c == '‘' || APOSTROPHES.contains(&c));
+            let mut opening = marks.filter(|&(at, mark)| {
+                !self.line[..at].ends_with(is_word_char)
+                    && self.line[at + mark.len()..].starts_with(is_word_char)
+            });
+            opening.next().map_or(usize::MAX, |(at, _)| at)
+        })
+    }
+}
+
+/// A lone letter between these texts: t/m, u/name, a list's c), f(x, y), or rock 'n' roll.
+fn is_symbol(before: &str, after: &str, is_clipped: bool) -> bool {
+    if before.ends_with(is_word_char) || after.starts_with(is_word_char) {
+        return false;
+    }
+    let follows = |mark| before.strip_suffix(mark).is_some_and(|word| word.ends_with(is_word_char));
+    let precedes_argument = after.strip_prefix(", ").is_some_and(|rest| {
+        let len_chars = rest.chars().take(3).take_while(|&c| is_word_char(c)).count();
+        (1..=2).contains(&len_chars) && matches!(rest.chars().nth(len_chars), Some(',' | ')'))
+    });
+    after.starts_with(['/', ')'])
+        || is_clipped
+        || follows('/')
+        || (follows('(') && after.starts_with(','))
+        || (before.ends_with(", ") && precedes_argument)
+}
+
+/// Where the last word ends, if a length limit has cut it off. A link may follow the dots.
+fn cut_off_at(line: &str) -> Option<usize> {
+    let mut text = line.trim_end_matches(is_space);
+    if let Some((rest, last)) = text.rsplit_once(is_space) {
+        let is_masked_link = is_all(last, is_word_char) && last.trim_matches('_').contains('_');
+        if is_masked_link || last.starts_with("http://") || last.starts_with("https://") {
+            text = rest.trim_end_matches(is_space);
+        }
+    }
+    let is_long = || line.chars().nth(CUT_OFF_LINE_CHARS - 1).is_some();
+    let before =
+        text.strip_suffix('…').or_else(|| text.strip_suffix("...").filter(|_| is_long()))?;
+    before.ends_with(is_word_char).then_some(before.len())
+}

@@ -1,0 +1,93 @@
+//! What the segmenter finds in a line.
+
+/// What the language model sees in place of something that is not a word of the language.
+pub const OTHER: &str = "<other>";
+/// The same for a number.
+pub const NUMBER: &str = "<number>";
+/// The end of a sentence.
+pub const STOP: &str = "</s>";
+/// The end of a question.
+pub const QUESTION: &str = "? </s>";
+
+/// A word's capitals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// `demain`.
+    #[default]
+    Lower,
+    /// `Demain`.
+    Capitalized,
+    /// `DEMAIN`.
+    Upper,
+    /// In capitals like the rest of its line, so that its capitals say nothing about it.
+    Shouted,
+    /// `iPhone`.
+    Mixed,
+}
+
+impl Shape {
+    /// Never [`Shape::Shouted`], which depends on the line.
+    pub fn of(text: &str) -> Self {
+        if !text.chars().any(char::is_uppercase) {
+            return Self::Lower;
+        }
+        let letters = || text.chars().filter(|c| c.is_alphabetic());
+        if letters().nth(1).is_some() && !letters().any(char::is_lowercase) {
+            Self::Upper
+        } else if letters().skip(1).any(char::is_uppercase) || text.starts_with(char::is_numeric) {
+            Self::Mixed
+        } else {
+            Self::Capitalized
+        }
+    }
+}
+
+/// A stretch of a chunk, described without regard to the rest of the line.
+#[derive(Debug, Default, PartialEq)]
+pub struct Piece {
+    /// The length of its text.
+    pub len_bytes: usize,
+    /// The key of a word; else what the language model sees, which may be nothing.
+    pub key: Box<str>,
+    /// It is made of the language's letters.
+    pub is_word: bool,
+    /// Nothing in the word itself protects it.
+    pub editable: bool,
+    /// Its capitals.
+    pub shape: Shape,
+    /// It is part of a compound that no word list has.
+    pub hyphenated: bool,
+    /// It is right as it stands, in some context.
+    pub standard: bool,
+    /// It is far more common in the language that this one borrows from.
+    pub foreign: bool,
+    /// Slang or laughter that is left as it is.
+    pub informal: bool,
+    /// A unit, an ending, a sign or an apostrophe, which may protect itself or a neighbour.
+    pub(super) binds: bool,
+}
+
+/// A piece in its line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Token<'a> {
+    /// Where it starts, in bytes.
+    pub start: usize,
+    /// As it was typed.
+    pub text: &'a str,
+    /// What is known of it by itself.
+    pub piece: &'a Piece,
+    /// Neither the piece itself nor its neighbours protect it.
+    pub editable: bool,
+}
+
+impl Token<'_> {
+    /// Where it ends, in bytes.
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    /// The piece's key.
+    pub fn key(&self) -> &str {
+        &self.piece.key
+    }
+}
