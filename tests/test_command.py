@@ -120,3 +120,44 @@ def test_normalizing_imports_nothing_from_training():
         "print([module for module in sys.modules if module.startswith(heavy)])"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).endswith(b"\n[]\n")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("review", "in.txt"),
+        ("diff", "in.txt"),
+        ("normalize", "--edits", "in.txt"),
+        ("normalize", "--keep", "in.txt"),
+        ("augment", "-l", "fr", "--text", "in.txt"),
+        ("pronunciations", "in.txt"),
+    ],
+)
+def test_an_input_is_not_replaced_by_another_kind_of_file(command, tmp_path, arguments):
+    (tmp_path / "in.txt").write_bytes(b"bcp\n")
+    assert_one_line_error(command(*arguments, "-o", "./in.txt"), "in.txt is also an input")
+    assert (tmp_path / "in.txt").read_bytes() == b"bcp\n"
+
+
+def test_it_does_not_read_its_own_output(tmp_path):
+    (path := tmp_path / "in.txt").write_bytes(b"merci bcp\n")
+    with path.open("ab") as appended:
+        line = [sys.executable, "-m", "fstnorm", "normalize", path]
+        result = subprocess.run(line, stdout=appended, stderr=subprocess.PIPE, timeout=60)
+    assert_one_line_error(result, "standard output is also an input")
+
+
+def test_a_dash_is_standard_output(command):
+    assert command("normalize", "-o", "-", stdin=b"merci bcp").stdout == b"merci beaucoup"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (("normalize", "-o", "a.xlsx"), b"", "cannot write a .xlsx file"),
+        (("normalize",), b"\x1f\x8b\x08", "standard input is gzipped"),
+        (("-l", "fr", "normalize"), b"", "the command comes first"),
+    ],
+)
+def test_common_slips_are_named(command, arguments, stdin, cause):
+    assert_one_line_error(command(*arguments, stdin=stdin), cause)

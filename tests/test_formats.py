@@ -149,6 +149,8 @@ def test_conllu_follows_the_convention_for_typos():
         ("jsonl", '{"text": "a"}\n[\n', None, "line 2: expected one JSON object"),
         ("jsonl", "[" * 100_000, None, "line 1: expected one JSON object"),
         ("jsonl", '{"text": ["a"]}\n', None, "nested"),
+        ("jsonl", '{"text": "a"}\r{"text": "b"}\r', None, "line 1: .* found CR"),
+        ("conllu", "# a\r1\ta" + "\t_" * 8 + "\r\r", None, "line 1: .* found CR"),
         ("conllu", "# a\n1 a _\n", None, "line 2: expected CoNLL-U's 10 columns"),
     ],
     ids=lambda value: str(value)[:20],

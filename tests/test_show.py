@@ -73,3 +73,11 @@ def test_a_review_leads_to_a_keep_list(page, command, tmp_path):
     download.value.save_as(tmp_path / "keep.txt")
     result = command("normalize", "-l", "fr", "--keep", "keep.txt", stdin=b"slt, merci bcp")
     assert result.stdout == b"salut, merci bcp"
+
+
+def test_a_second_review_adds_to_the_first_keep_list(page, command, tmp_path):
+    (tmp_path / "keep.txt").write_text("bcp\n</textarea>&amp\n")
+    command("review", "-l", "fr", "--keep", "keep.txt", "-o", "a.html", stdin=b"slt, merci bcp")
+    page.goto((tmp_path / "a.html").as_uri())
+    page.locator("tbody input").check()
+    assert page.get_by_label("Keep list").input_value() == "</textarea>&amp\nbcp\nslt\n"

@@ -137,8 +137,6 @@ class Engine:
         self, lines: Sequence[str], policy: Policy
     ) -> list[list[tuple[int, int, str, int, float]] | None]:
         """Each edit's start, end, replacement, kinds and confidence; None for a reserved line."""
-    def changes(
-        self, lines: Sequence[str], claimed: Sequence[Sequence[int]]
-    ) -> list[list[list[tuple[str, int, float, int]]]]:
+    def changes(self, lines: Sequence[str]) -> list[list[list[tuple[str, int, float, int]]]]:
         """For each token of each line: the text, kinds, cost and span of each change."""
     def write_shortlists(self, keys: Sequence[str], offsets: Path, records: Path) -> None: ...

@@ -100,10 +100,10 @@ class Engine:
     def prepare(self, texts: list[str]) -> list[Line]:
         """Segment, then propose and weigh for the whole batch at once."""
         tokenized = list(map(self.segmenter.segment, texts))
-        claims = list(map(self._overlay.claim, texts, tokenized)) if self._has_lists else []
         lines = self.chooser.choose(texts, tokenized)
-        for line, claimed in zip(lines, claims, strict=False):
-            self._overlay.add_replacements(line, claimed)
+        if self._has_lists:
+            for line in lines:
+                self._overlay.lay_over(line)
         if self._direct_rules:
             for line in lines:
                 self._direct_rules.add_to(line)

@@ -149,6 +149,9 @@ class Normalizer:
 def _several(texts: Iterable[str], method: str) -> list[str]:
     if isinstance(texts, str):
         raise TypeError(f"{method}_many takes several texts; use {method} for one")
+    # Going through a table or a mapping gives the names of its columns.
+    if isinstance(texts, Mapping) or getattr(texts, "ndim", 1) != 1:
+        raise TypeError(f"{method}_many takes one column, not a whole {type(texts).__name__}")
     return list(texts)
 
 

@@ -37,20 +37,22 @@ class Overlay:
         """A line has no listed word unless one of its tokens has one of these keys."""
         return list(self._spans)
 
-    def claim(self, text: str, tokens: list[Token]) -> dict[int, tuple[int, str]]:
-        """Takes the listed words out of the engine's hands. Returns their spans and keys."""
-        claimed = dict(self._matches(text, tokens))
-        for first, (span, _) in claimed.items():
+    def lay_over(self, line: Line) -> None:
+        """Takes the listed words out of the engine's hands, and adds their replacements.
+
+        This comes after weighing, so that a list never makes a line look tidier than it is.
+        """
+        text, tokens, columns = line
+        for first, (span, key) in list(self._matches(text, tokens)):
             for at in range(first, first + span):
                 start, piece = tokens[at]
                 tokens[at] = Token(start, piece._replace(editable=False, claimed=True))
-        return claimed
-
-    def add_replacements(self, line: Line, claimed: dict[int, tuple[int, str]]) -> None:
-        for at, (span, key) in claimed.items():
+                columns[at] = columns[at][:1]
+            if first and not tokens[first - 1].piece.claimed:
+                columns[first - 1] = tuple(c for c in columns[first - 1] if c.span == 1)
             if key in self._replacements:
                 reading = word_key(self._replacements[key][1])
-                line.columns[at] += (Choice(reading, BIT["user"], _COST_OF_A_REPLACEMENT, span),)
+                columns[first] += (Choice(reading, BIT["user"], _COST_OF_A_REPLACEMENT, span),)
 
     def entry(self, typed: str) -> tuple[str, str]:
         """The source as it was listed, and its replacement."""

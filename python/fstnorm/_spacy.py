@@ -64,4 +64,4 @@ def make_component(
 ) -> Component:
     """`options` are the keyword arguments of `Normalizer`."""
     own = nlp.lang if nlp.lang in built_in_languages() else "auto"
-    return Component(Normalizer(language or own, **options))
+    return Component(Normalizer(**{"language": language or own, **options}))

@@ -49,7 +49,11 @@ class Tokenized:
         """A text for each token. A merge leaves its later tokens empty."""
         cells = list(self.tokens)
         for first, last, text in self.corrections(edits):
-            cells[first : last + 1] = [text, *[""] * (last - first)]
+            # A tokenizer cuts `l'tps` in two, and each part has its own word in `le temps`.
+            if not any(self.spaced[first:last]) and text.count(" ") == last - first:
+                cells[first : last + 1] = text.split(" ")
+            else:
+                cells[first : last + 1] = [text, *[""] * (last - first)]
         return cells
 
     def _end(self, number: int) -> int:

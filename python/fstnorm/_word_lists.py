@@ -18,18 +18,23 @@ def phrase_key(text: str) -> str:
 
 def read_keep(keep: File | Iterable[str]) -> tuple[str, ...]:
     if isinstance(keep, str | os.PathLike):
-        keep = (word for _, (word,) in _rows(Path(keep), "one word"))
+        # A spreadsheet ends each line with a delimiter for each of its empty columns.
+        keep = (word.rstrip(",;") for _, (word,) in _rows(Path(keep), "one word"))
     return tuple(sorted({phrase_key(_text(word, "keep")) for word in keep} - {""}))
 
 
-def read_replace(replace: File | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+def read_replace(*tables: File | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
     """Each source as it was given, and its replacement."""
-    if isinstance(replace, str | os.PathLike):
-        rows = list(_rows(Path(replace), "source TAB replacement"))
-    elif isinstance(replace, Mapping):
-        rows = [("replace", [_text(cell, "replace") for cell in row]) for row in replace.items()]
-    else:
-        raise TypeError(f"expected a file or a mapping for replace, found {type(replace).__name__}")
+    rows: list[tuple[str, list[str]]] = []
+    for table in tables:
+        if isinstance(table, str | os.PathLike):
+            rows += _rows(Path(table), "source TAB replacement")
+        elif isinstance(table, Mapping):
+            rows += (("replace", [_text(cell, "replace") for cell in row]) for row in table.items())
+        else:
+            raise TypeError(
+                f"expected a file or a mapping for replace, found {type(table).__name__}"
+            )
     found: dict[str, tuple[str, str]] = {}
     for place, (source, replacement) in rows:
         if not (source and replacement) or not replacement.replace("\xa0", "").isprintable():

@@ -31,10 +31,7 @@ class LatticeChooser:
         self.calibration: Sequence[float] = pack.manifest["calibration"]
 
     def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        claimed = [
-            [at for at, (_, piece) in enumerate(each) if piece.claimed] for each in tokenized
-        ]
-        found = self.native.changes(texts, claimed)
+        found = self.native.changes(texts)
         return list(map(Line, texts, tokenized, map(_columns, tokenized, found)))
 
     def proposed(self, key: str) -> dict[str, int]:

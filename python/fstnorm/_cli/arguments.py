@@ -59,4 +59,6 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Only a subcommand's own parser lets file names stand on both sides of a flag. It loses a `--`.
     if argv and argv[0] in _COMMANDS and "--" not in argv:
         return subparsers.choices[argv[0]].parse_intermixed_args(argv[1:])
+    if argv and argv[0] not in (*_COMMANDS, "-h", "--help") and _COMMANDS.keys() & argv:
+        parser.error("the command comes first, and its flags after it")
     return parser.parse_args(argv)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fstnorm._augment import METHODS
 from fstnorm._cli import flags
-from fstnorm._cli.console import write_lines
+from fstnorm._cli.console import spare, write_lines
 from fstnorm._errors import FstnormError
 from fstnorm._formats.pairs import Pair, stream_pairs
 from fstnorm._lines import read_lines
@@ -39,6 +39,8 @@ def run(arguments: Namespace) -> None:
         raise FstnormError("there is nothing to augment; give --pairs or --text")
     if not 0 <= arguments.noise < math.inf:
         raise FstnormError(f"expected a noise factor of 0 or more, found {arguments.noise}")
+    read = [*arguments.pairs, *arguments.text, arguments.vectors, arguments.abbreviations]
+    spare(read, arguments.output)
     write_lines(map(_row, _augmented(arguments)), arguments.output)
 
 

@@ -21,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    inputs.spare_inputs(arguments)
     on_terminal = sys.stdout.isatty() and not arguments.output and not os.environ.get("NO_COLOR")
     coloured = arguments.color == "always" or (arguments.color == "auto" and on_terminal)
     template = _IN_COLOUR if coloured else _IN_PLAIN

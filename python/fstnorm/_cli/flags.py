@@ -10,6 +10,7 @@ from fstnorm._normalizer import Normalizer
 from fstnorm._options import CASES, ENGINES, LEVELS, Options
 from fstnorm._pack import built_in_languages
 from fstnorm._phonetics import PHONETIZERS
+from fstnorm._word_lists import read_keep, read_replace
 
 
 def count(text: str) -> int:
@@ -18,9 +19,13 @@ def count(text: str) -> int:
     return int(text)
 
 
+def _output(name: str) -> Path | None:
+    return None if name == "-" else Path(name)
+
+
 def add_output(parser: ArgumentParser) -> None:
     about = "replaced only when the run is complete (default: standard output)"
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=about)
+    parser.add_argument("-o", "--output", type=_output, metavar="FILE", help=about)
 
 
 def add_files(parser: ArgumentParser, flag: str, about: str, required: bool = False) -> None:
@@ -63,16 +68,19 @@ def add_normalizer_options(parser: ArgumentParser) -> None:
     parser.add_argument("--min-confidence", type=float, default=0.0, metavar="P", help=about)
     about = f"make no edit of this kind; may be repeated: {', '.join(KINDS)}"
     parser.add_argument("--skip", action="append", default=[], metavar="KIND", help=about)
-    about = "words never to touch, one a line"
-    parser.add_argument("--keep", type=Path, default=(), metavar="FILE", help=about)
-    about = "source TAB replacement lines, always applied"
-    parser.add_argument("--replace", type=Path, metavar="FILE", help=about)
+    add_files(parser, "--keep", "words never to touch, one a line")
+    add_files(parser, "--replace", "source TAB replacement lines, always applied")
     add_files(parser, "--grammar", "a FAR of your own Pynini rules")
     about = "hybrid is slower and a little better; phonetic and seq2seq follow published methods"
     add_choice(parser, "--engine", ENGINES, "lattice", about)
     add_sound_options(parser, "for --engine phonetic: ")
 
 
+def kept_words(arguments: Namespace) -> list[str]:
+    return [word for path in arguments.keep for word in read_keep(path)]
+
+
 def normalizer_of(arguments: Namespace) -> Normalizer:
-    names = [field.name for field in fields(Options)]
-    return Normalizer(arguments.language, **{name: getattr(arguments, name) for name in names})
+    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    options |= {"keep": kept_words(arguments), "replace": dict(read_replace(*arguments.replace))}
+    return Normalizer(arguments.language, **options)

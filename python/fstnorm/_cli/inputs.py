@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstnorm._cli import flags
+from fstnorm._cli.console import spare
 from fstnorm._cli.progress import progress_through
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
@@ -71,6 +72,12 @@ def formats_of(arguments: Namespace) -> list[tuple[str, str]]:
             )
         found.append((name, file_format))
     return found
+
+
+def spare_inputs(arguments: Namespace, may_replace_messages: bool = False) -> None:
+    spare([*arguments.keep, *arguments.replace, *arguments.grammar], arguments.output)
+    if not (may_replace_messages and arguments.output):
+        spare(arguments.files or [reading.STANDARD_INPUT], arguments.output)
 
 
 def edited_batches(arguments: Namespace, with_edits: bool = False) -> Generator[Batch, None, None]:

@@ -9,7 +9,7 @@ from fstnorm._cli import inputs
 from fstnorm._cli.console import output_to
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
-from fstnorm._formats.reading import TABLES
+from fstnorm._formats.reading import TABLES, WITH_FIELDS
 
 ABOUT = "normalize text, tables, JSON Lines or CoNLL-U"
 
@@ -26,6 +26,7 @@ def run(arguments: Namespace) -> None:
         raise FstnormError(
             "several tables, or formats, cannot share one output; run each by itself"
         )
+    inputs.spare_inputs(arguments, not arguments.edits or formats[0] in WITH_FIELDS)
     encoder = codecs.getincrementalencoder(arguments.encoding)()
     with output_to(arguments.output) as output:
         for text in _output(arguments):

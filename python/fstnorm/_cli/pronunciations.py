@@ -1,11 +1,10 @@
 """`fstnorm pronunciations`: a Wiktionary dump in, a dictionary for `fstnorm train` out."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fstnorm._errors import FstnormError
-from fstnorm._output import replacing
+from fstnorm._cli import flags
+from fstnorm._cli.console import needing_extra, spare, write_lines
 
 ABOUT = "extract pronunciations from a dump of the French Wiktionary"
 
@@ -15,23 +14,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-l", "--language", default="fr", metavar="CODE", help="the words' language (default: fr)"
     )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
-    )
+    flags.add_output(parser)
 
 
 def run(arguments: Namespace) -> None:
-    try:
+    with needing_extra("train"):
         from fstnorm._wiktionary import pronunciations
-    except ImportError as error:
-        raise FstnormError(
-            f"{error.name} is not installed; install fstnorm's train extra"
-        ) from None
 
+    spare([arguments.dump], arguments.output)
     entries = pronunciations(arguments.dump, arguments.language)
-    rows = (f"{word}\t{' '.join(phones)}\n".encode() for word, phones in entries)
-    if not arguments.output:
-        sys.stdout.buffer.writelines(rows)
-        return
-    with replacing(arguments.output) as partial, partial.open("wb") as file:
-        file.writelines(rows)
+    write_lines((f"{word}\t{' '.join(phones)}" for word, phones in entries), arguments.output)

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from fstnorm._cli import inputs
+from fstnorm._cli import flags, inputs
 from fstnorm._cli.console import output_to
 
 ABOUT = "write a web page of a corpus's edits, most doubtful first, to make a keep list from"
@@ -13,7 +13,8 @@ add_arguments = inputs.add_arguments
 def run(arguments: Namespace) -> None:
     from fstnorm._show.review import Review
 
-    review = Review()
+    inputs.spare_inputs(arguments)
+    review = Review(flags.kept_words(arguments))
     with output_to(arguments.output) as output:
         for batch in inputs.edited_batches(arguments):
             for record, edits in zip(batch.records, batch.edits, strict=True):

@@ -9,7 +9,7 @@ from functools import partial
 
 from fstnorm._edit import Edit
 from fstnorm._formats.record import Record, Request, verbatim
-from fstnorm._formats.source import Source, blocks, split_ending
+from fstnorm._formats.source import LONE_RETURN, Source, blocks, split_ending
 from fstnorm._tokenized import Tokenized
 
 _COLUMNS = 10
@@ -33,6 +33,9 @@ def _surface_tokens(
     """What was typed, by its place in `lines`: `du`, and not its words `de` and `le`."""
     covered = 0
     for place, line in enumerate(lines):
+        # The whole file would else pass for one comment.
+        if "\r" in split_ending(line)[0]:
+            raise source.error(LONE_RETURN, first + place)
         if line.startswith("#") or not line.strip():
             continue
         cells = split_ending(line)[0].split("\t")

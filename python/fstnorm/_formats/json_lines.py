@@ -18,7 +18,7 @@ from fstnorm._formats.record import (
     unused_name,
     verbatim,
 )
-from fstnorm._formats.source import Source
+from fstnorm._formats.source import LONE_RETURN, Source
 
 
 def records(source: Source, request: Request) -> Iterator[Record]:
@@ -35,7 +35,10 @@ def records(source: Source, request: Request) -> Iterator[Record]:
             raise source.error(missing_field(request.field, "key", names))
         value = None if position is None else fields[names[position]]
         if isinstance(value, list | dict):
-            raise source.error(f"expected text in {names[position or 0]!r}, found nested data")
+            raise source.error(
+                f"expected text in {names[position or 0]!r}, found nested data;"
+                " only a key at the top level can be normalized"
+            )
         write = partial(_written, line, fields, value, request, source.encoding)
         yield Record(value if isinstance(value, str) else None, write, source.line_number)
 
@@ -44,6 +47,8 @@ def _parsed(line: str, source: Source) -> dict[str, Any]:
     try:
         fields = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
+        if "}\r{" in line:
+            raise source.error(LONE_RETURN) from None
         problem = getattr(error, "msg", "Too large or too deep")
         raise source.error(f"expected one JSON object on each line: {problem}") from None
     if not isinstance(fields, dict):

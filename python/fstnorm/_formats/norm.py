@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
 from fstnorm._formats.record import Record, Request, verbatim
-from fstnorm._formats.source import Source, blocks, split_ending
+from fstnorm._formats.source import LONE_RETURN, Source, blocks, split_ending
 from fstnorm._tokenized import Tokenized
 
 
@@ -21,7 +21,7 @@ class Row(NamedTuple):
 
 def parse_row(line: str, name: str, number: int) -> Row:
     if "\r" in line:
-        raise FstnormError(f"{name}, line {number}: expected lines to end in LF or CRLF, found CR")
+        raise FstnormError(f"{name}, line {number}: {LONE_RETURN}")
     raw, *rest = line.split("\t")
     if not raw or any(rest[1:]):
         found = f"{1 + len(rest)} columns" if raw else "no raw token"

@@ -27,9 +27,12 @@ FORMATS: dict[str, Callable[[Source, Request], Iterator[Record]]] = {
 TABLES = ("csv", "tsv")
 WITH_FIELDS = ("jsonl", *TABLES)
 _OTHER_EXTENSIONS = {"ndjson": "jsonl", "tab": "tsv"}
+WORKBOOKS = ("xlsx", "xls", "ods", "numbers")
+ARCHIVES = ("zip", "bz2", "xz", "zst")
 _NOT_READ = {
-    **dict.fromkeys(("xlsx", "xls", "ods", "numbers"), "save the sheet as CSV"),
-    **dict.fromkeys(("zip", "bz2", "xz", "zst"), "unpack it, or compress it with gzip"),
+    **dict.fromkeys(WORKBOOKS, "save the sheet as CSV"),
+    **dict.fromkeys(ARCHIVES, "unpack it, or compress it with gzip"),
+    "conll": "if it is CoNLL-U, give --format conllu",
     "json": "if it has an object on each line, give --format jsonl",
 }
 

@@ -10,7 +10,9 @@ from fstnorm._errors import FstnormError
 from fstnorm._lines import BYTE_ORDER_MARK
 
 MAX_RECORD_BYTES = 16 << 20
+LONE_RETURN = "expected lines to end in LF or CRLF, found CR"
 _READ_BYTES = 1 << 16
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def byte_length(text: str) -> int:
@@ -87,6 +89,8 @@ class Source(Iterator[str]):
 
     def _undecodable(self, block: bytes, error: UnicodeError) -> FstnormError:
         """Decodes the block again a byte at a time, to count the lines before the fault."""
+        if self.reads == 1 and block.startswith(_GZIP_MAGIC):
+            return FstnormError(f"{self.name} is gzipped; unpack it, or name a file ending in .gz")
         number = self.line_number + 1
         try:
             for at in range(len(block)):

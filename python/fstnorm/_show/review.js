@@ -1,8 +1,10 @@
 const boxes = [...document.querySelectorAll("tbody input")];
 const list = document.getElementById("keep");
+const keptAlready = list.defaultValue.split("\n").filter(Boolean);
 
 function showList() {
-  const words = new Set(boxes.filter((box) => box.checked).map((box) => box.value));
+  const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+  const words = new Set([...keptAlready, ...ticked]);
   list.value = [...words].sort().map((word) => `${word}\n`).join("");
 }
 
@@ -14,7 +16,7 @@ document.querySelector("tbody").addEventListener("change", ({ target }) => {
   showList();
 });
 
-// A browser restores the ticks when the page is reloaded.
+// A browser may restore the ticks when the user comes back to the page.
 addEventListener("pageshow", showList);
 
 document.getElementById("filter").addEventListener("input", ({ target }) => {

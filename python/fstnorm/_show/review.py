@@ -33,7 +33,8 @@ class _Group:
 
 
 class Review:
-    def __init__(self) -> None:
+    def __init__(self, kept_already: list[str]) -> None:
+        self._kept_already = kept_already
         self._groups: dict[tuple[str, str], _Group] = {}
         self._messages = self._edits = 0
 
@@ -62,6 +63,7 @@ class Review:
         return Template(_asset("review.html")).substitute(
             summary=summary,
             rows="\n".join(_row(*key, group) for key, group in groups[:_MOST_GROUPS_SHOWN]),
+            kept="".join(f"{_html(word)}\n" for word in self._kept_already),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

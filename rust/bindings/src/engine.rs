@@ -112,9 +112,8 @@ impl Engine {
         &self,
         py: Python<'_>,
         lines: Vec<Bound<'_, PyString>>,
-        claimed: Vec<Vec<usize>>,
     ) -> PyResult<Vec<Vec<Vec<Change>>>> {
-        self.run(py, &lines, |lines, worker| self.shared.changes(lines, &claimed, worker))
+        self.run(py, &lines, |lines, worker| self.shared.changes(lines, worker))
     }
 
     fn write_shortlists(

@@ -78,20 +78,13 @@ impl Engine {
         Ok(edited.collect())
     }
 
-    /// The changes that start at each token of each line. `claimed` has, for each line, the
-    /// positions of the tokens to leave alone.
+    /// The changes that start at each token of each line.
     pub fn changes(
         &self,
         lines: &[&str],
-        claimed: &[Vec<usize>],
         Worker { chunks, memory, lattice, .. }: &mut Worker,
     ) -> Result<Vec<Vec<Vec<Change>>>> {
-        let mut tokenized = self.tokenized(lines, chunks)?;
-        for ((_, tokens), positions) in tokenized.iter_mut().zip(claimed) {
-            for &position in positions {
-                tokens.get_mut(position).into_iter().for_each(|token| token.editable = false);
-            }
-        }
+        let tokenized = self.tokenized(lines, chunks)?;
         let asked = self.chooser.ask(&tokenized, memory)?;
         let found = tokenized.iter().zip(&asked).map(|((_, tokens), asked)| {
             self.chooser.fill(lattice, tokens, asked, memory);
