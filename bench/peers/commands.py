@@ -1,8 +1,10 @@
 """Each contender's command line, with the peers' models built where they are missing."""
 
+import compileall
 import sys
 from pathlib import Path
 
+import fstnorm
 from fstnorm._lines import read_lines
 from fstnorm._pack import Pack
 from fstnorm._training import corpus
@@ -15,6 +17,8 @@ JAMSPELL = "JamSpell"
 
 
 def ours(language: str, *flags: str) -> list[str]:
+    # pip has compiled the peers' sources, but does not compile those of an editable install.
+    compileall.compile_dir(Path(fstnorm.__file__).parent, quiet=1)
     return [str(Path(sys.executable).with_name("fstnorm")), "normalize", "-l", language, *flags]
 
 

@@ -16,11 +16,12 @@ use crate::shortlists::{Shortlist, Shortlists};
 use crate::walk::Walker;
 use crate::weigh::{Contender, Weigher};
 
-const CACHED_WORDS: usize = 100_000;
-const CACHED_TEXTS: usize = 300_000;
-const CACHED_ARCS: usize = 600_000;
+// These keep a process with one language under 200 MB. Larger caches are a little faster.
+const CACHED_WORDS: usize = 28_000;
+const CACHED_TEXTS: usize = 70_000;
+const CACHED_ARCS: usize = 200_000;
 /// Bounds the memory that the candidates of a line of all new words take.
-const WORDS_PROPOSED_AT_ONCE: usize = 2_000;
+const WORDS_PROPOSED_AT_ONCE: usize = 500;
 
 /// Those of one word, itself first. Empty if nothing may replace it.
 type Contenders = Arc<[Contender]>;

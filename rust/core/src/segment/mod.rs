@@ -23,7 +23,7 @@ pub use piece::{NUMBER, OTHER, Piece, QUESTION, STOP, Shape, Token};
 /// Longer words and chunks are left as they are, which keeps the time linear in the line's length.
 const MAX_WORD_CHARS: usize = 60;
 const MAX_CHUNK_CHARS: usize = 400;
-const CACHED_CHUNKS: usize = 80_000;
+const CACHED_CHUNKS: usize = 50_000;
 
 /// Cuts each of the chunks that are not plain.
 pub type Cutter = Box<dyn Fn(&[&str]) -> Result<Vec<Cut>> + Send + Sync>;
