@@ -29,7 +29,9 @@ SETUPS = [
     ("en", {}),
     ("auto", {}),
     ("fr", {"engine": "phonetic"}),
-    ("fr", {"case": "restore"}),
+    ("fr", {"case": "restore", "keep": ("pa", "e\u0301")}),
+    ("nl", {"engine": "phonetic"}),
+    *((code, {"engine": engine}) for code in ("fr", "nl") for engine in ("seq2seq", "hybrid")),
 ]
 
 

@@ -28,6 +28,12 @@ def test_a_kept_word_is_not_merged_or_given_a_capital_and_a_phrase_is_kept_whole
     assert own.normalize(typed).endswith("bcp trop loin, merci beaucoup")
 
 
+@pytest.mark.parametrize("engine", ["lattice", "hybrid"])
+def test_listed_words_do_not_make_the_others_look_right(engine):
+    own = Normalizer("fr", engine=engine, keep=["bcp"], replace={"sav": "support"})
+    assert own.normalize("merci bcp pr le sav") == "merci bcp pour le support"
+
+
 REPLACE = {"mdr": "haha", "la": "ze", "ac": "AcmeCorp", "CB": "carte", "a b": "c", ":)": "[joie]"}
 
 
@@ -59,6 +65,15 @@ def test_the_files_as_people_save_them_and_a_copy_that_needs_them_no_more(comman
     (tmp_path / "keep").unlink()
     assert len(saved) < 1000
     assert pickle.loads(saved).normalize("slt, bcp de sav") == "salut, bcp de SAV maison"
+
+
+def test_several_lists_all_apply(command, tmp_path):
+    files = {"k1": "bcp;;\n", "k2": "slt\n", "r1": "sav\tsupport\n", "r2": "cmd\tlivraison\n"}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    lists = ["--keep", "k1", "--keep", "k2", "--replace", "r1", "--replace", "r2"]
+    result = command("normalize", "-l", "fr", *lists, stdin=b"slt, merci bcp, sav, cmd")
+    assert result.stdout == b"slt, merci bcp, support, livraison"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from fstnorm._choose.chooser import Line
 from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._choose.seq2seq import neural_settings
@@ -12,7 +14,7 @@ from fstnorm._pack import Pack
 from fstnorm._propose import Rule
 from fstnorm._search import Choice, Weights
 from fstnorm._segment import Segmenter
-from fstnorm._segment.tokens import Token
+from fstnorm._segment.tokens import Piece, Token
 from fstnorm._seq2seq.context_model import ContextModel
 from fstnorm._seq2seq.guard import Guard
 
@@ -25,14 +27,19 @@ _LEAST_DOUBT = -1.5
 class Blend(NamedTuple):
     """An arc's cost is a weighted mean of the lattice's and the model's. Costs are in nats."""
 
-    neural_share: float = 0.4
+    neural_share: float = 0.2
     # The model writes few words at all, so one that it finds very unlikely may yet be right.
     highest_neural_cost: float = 8.0
-    # Added to each change.
-    caution: float = 0.0
-    # Stands in for the trees' cost of an arc that only the model proposes.
-    unproposed: float = 3.0
-    unproposed_for_standard_word: float = 6.0
+    # Taken off the cost of each change.
+    boldness: float = 0.4
+    # These stand in for the trees' cost of an arc that only the model puts in the lattice. It has
+    # the first; more if the word is standard, or if no other source even proposed it; and more by
+    # the model's cost of that spelling, and by the share of the letters that change.
+    added: float = -3.0
+    added_to_standard_word: float = 3.0
+    unproposed: float = 0.5
+    unsure_spelling: float = 1.0
+    unlike: float = 2.0
 
 
 class HybridChooser(LatticeChooser):
@@ -72,29 +79,39 @@ class HybridChooser(LatticeChooser):
         }
         opinions = self._model.rewrite(reading, asked)
         return [
-            self._column(line, at, opinions[at])
+            self._column(line, at, opinions[at], reading.doubts[at])
             if at in opinions
-            else self._unasked(column, at in posteriors, reading.doubts[at])
+            else self._unasked(column, reading.doubts[at])
             for at, column in enumerate(line.columns)
         ]
 
-    def _column(self, line: Line, at: int, neural_costs: dict[str, float]) -> tuple[Choice, ...]:
-        blend, piece = self._blend, line.tokens[at].piece
+    def _column(
+        self, line: Line, at: int, neural_costs: dict[str, float], doubt: float
+    ) -> tuple[Choice, ...]:
+        piece, highest = line.tokens[at].piece, self._blend.highest_neural_cost
         kept, *changes = line.columns[at]
-        unproposed = blend.unproposed_for_standard_word if piece.standard else blend.unproposed
         known = {choice.text for choice in changes}
-        for text in neural_costs:
-            if text not in known and self._guard.admits(line.tokens, at, text):
-                kinds = self.proposed(piece.key).get(text) or self._guard.kinds(piece.key, text)
-                changes.append(Choice(text, kinds, unproposed))
+        changes += [
+            self._added(piece, text, cost + doubt)
+            for text, cost in neural_costs.items()
+            if text not in known and self._guard.admits(line.tokens, at, text)
+        ]
         return kept, *(
-            self._mean(choice, neural_costs.get(choice.text, blend.highest_neural_cost))
-            for choice in changes
+            self._mean(choice, neural_costs.get(choice.text, highest)) for choice in changes
         )
 
-    def _unasked(
-        self, column: tuple[Choice, ...], changed: bool, doubt: float
-    ) -> tuple[Choice, ...]:
+    def _added(self, piece: Piece, text: str, spelling_cost: float) -> Choice:
+        blend, kinds = self._blend, self.proposed(piece.key).get(text)
+        cost = (
+            blend.added
+            + blend.added_to_standard_word * piece.standard
+            + blend.unproposed * (not kinds)
+            + blend.unsure_spelling * spelling_cost
+            + blend.unlike * Levenshtein.normalized_distance(piece.key, text)
+        )
+        return Choice(text, kinds or self._guard.kinds(piece.key, text), cost)
+
+    def _unasked(self, column: tuple[Choice, ...], doubt: float) -> tuple[Choice, ...]:
         """The two agree, so the model's odds of some change stand for those of each."""
         if len(column) == 1:
             return column
@@ -106,7 +123,7 @@ class HybridChooser(LatticeChooser):
         # The model knows nothing of merges.
         if choice.span == 1:
             neural_cost = min(neural_cost, blend.highest_neural_cost)
-            cost += blend.neural_share * neural_cost + blend.caution
+            cost += blend.neural_share * neural_cost - blend.boldness
         return Choice(choice.text, choice.kinds, cost, choice.span)
 
 
