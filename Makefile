@@ -4,7 +4,11 @@ BIN := .venv/bin
 SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name '*.toml')
 LANGUAGES := nl en fr
 
-.PHONY: example test lint bench packs accuracy need-data
+TRANSLATOR ?= python -m bench.translation.hugging_face google/flan-t5-base \
+    --prefix 'translate French to English: '
+VECTORS ?= nl_core_news_md
+
+.PHONY: example test fuzz lint bench peers packs accuracy french-paper dutch-paper need-data
 
 example: .venv/run.installed
 	$(BIN)/fstnorm normalize examples/messages.txt
@@ -12,6 +16,9 @@ example: .venv/run.installed
 test: .venv/test.installed
 	cargo test --workspace --locked
 	$(BIN)/pytest -q
+
+fuzz: .venv/test.installed
+	$(BIN)/pytest -q --hypothesis-profile fuzz tests/test_damaged_files.py
 
 lint: .venv/test.installed
 	$(BIN)/ruff check .
@@ -24,6 +31,9 @@ bench: need-data .venv/test.installed
 	cargo bench --package fstnorm-core --bench kernels
 	FSTNORM_DATA=$(DATA) $(BIN)/pytest -q bench
 
+peers: need-data .venv/peers.installed
+	$(BIN)/python -m bench.peers --data $(DATA)
+
 packs: need-data .venv/recipes.installed
 	scripts/fetch-sources
 	for language in $(LANGUAGES); do \
@@ -34,6 +44,13 @@ packs: need-data .venv/recipes.installed
 
 accuracy: need-data .venv/recipes.installed
 	$(BIN)/python -m bench.accuracy --data $(DATA)
+
+french-paper: need-data .venv/recipes.installed
+	scripts/fetch-sources
+	PATH=$(BIN):$$PATH python -m bench.translation --data $(DATA) --translator "$(TRANSLATOR)"
+
+dutch-paper: need-data .venv/recipes.installed
+	$(BIN)/python -m bench.augmentation --data $(DATA) --vectors $(VECTORS)
 
 need-data:
 	@test -d "$(DATA)" || { echo "set DATA to the data folder; see docs/packs.md" >&2; exit 1; }
