@@ -69,8 +69,7 @@ def test_words_text_and_pronunciations_are_used(folder, tmp_path):
         "tuu sumasumen",
     ]
     assert "kumikumien" not in trained.normalize("mo kumikumie")
-    proposed = trained._engine(tmp_path / "xx").chooser.described.fetch(["tolo"])["tolo"]
-    assert "thollo" in proposed.texts
+    assert "thollo" in trained._engine(tmp_path / "xx").chooser.proposed("tolo")
 
 
 def test_adapting_learns_the_users_words_and_forgets_nothing(tmp_path):
