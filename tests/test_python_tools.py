@@ -21,13 +21,17 @@ TEXTS = [
 ]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_edits_depend_on_no_other_text_or_thread(engine, monkeypatch):
-    expected = dict(zip(TEXTS, Normalizer(engine=engine).edits_many(TEXTS), strict=True))
+@pytest.mark.parametrize(
+    "options",
+    [*({"engine": name} for name in ENGINES), {"engine": "phonetic", "phonetizer": "espeak"}],
+    ids=lambda options: " ".join(options.values()),
+)
+def test_edits_depend_on_no_other_text_or_thread(options, monkeypatch):
+    expected = dict(zip(TEXTS, Normalizer(**options).edits_many(TEXTS), strict=True))
     # Caches that are always being emptied, and threads that switch all the time.
     monkeypatch.setattr(_cache.Cache.__init__, "__defaults__", (20,))
     monkeypatch.setattr(_cache.BatchCache.__init__, "__defaults__", (20,))
-    shared, interval = Normalizer(engine=engine), sys.getswitchinterval()
+    shared, interval = Normalizer(**options), sys.getswitchinterval()
     groups = [Random(seed).sample(TEXTS, 1 + seed % 5) for seed in range(80)]
     sys.setswitchinterval(1e-4)
     try:

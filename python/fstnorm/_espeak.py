@@ -4,6 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 
 from fstnorm._errors import FstnormError
+from fstnorm._threads import fork_safe_lock
+
+# eSpeak keeps the text that it is reading in global variables.
+_SPEAKING = fork_safe_lock()
 
 
 class Espeak:
@@ -25,7 +29,8 @@ class Espeak:
         self._symbol = re.compile("|".join(sorted(self._symbols, key=len, reverse=True)))
 
     def pronounce(self, words: list[str]) -> list[str]:
+        with _SPEAKING:
+            spoken = self._backend.phonemize(words, strip=True)
         return [
-            "".join(self._symbols[symbol] for symbol in self._symbol.findall(ipa))
-            for ipa in self._backend.phonemize(words, strip=True)
+            "".join(self._symbols[symbol] for symbol in self._symbol.findall(ipa)) for ipa in spoken
         ]

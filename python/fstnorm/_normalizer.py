@@ -1,7 +1,6 @@
 """The public way in: text in, text or edits or a lattice out."""
 
 import os
-import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
@@ -17,18 +16,13 @@ from fstnorm._identify import Identifier
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
-from fstnorm._threads import available_cores, in_order
+from fstnorm._threads import available_cores, fork_safe_lock, in_order
 from fstnorm._user_grammar import open_user_grammar
 from fstnorm._word_lists import File, read_keep, read_replace
 
 _AUTO = "auto"
 _BATCH_LINES = 1000
-_LOADING = threading.Lock()
-# A child would else inherit the lock as held, by a thread that it does not have.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_LOADING.acquire, after_in_parent=_LOADING.release, after_in_child=_LOADING.release
-    )
+_LOADING = fork_safe_lock()
 
 
 class Normalizer:
