@@ -9,7 +9,7 @@ import pytest
 from fstnorm import Normalizer
 from fstnorm._core import Table
 from fstnorm._pack import Pack
-from fstnorm._phonetics import Phonetics
+from fstnorm._sound.phonetics import Phonetics
 
 from bench.peers.commands import ours
 from bench.peers.texts import written

@@ -11,12 +11,12 @@ import pynini
 import pytest
 from fstnorm import Edit, FstnormError, Normalizer
 from fstnorm._core import SpellingModel
-from fstnorm._formats.reading import FORMATS, batches
-from fstnorm._formats.record import Request
-from fstnorm._formats.source import Source
+from fstnorm._io.reading import FORMATS, batches
+from fstnorm._io.record import Request
+from fstnorm._io.source import Source
 from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, Pack, checksum, manifest_checksum
-from fstnorm._training.kneser_ney import write_arpa
-from fstnorm._training.ngram_models import spaced_letters
+from fstnorm._training.lm.kneser_ney import write_arpa
+from fstnorm._training.lm.ngram_models import spaced_letters
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

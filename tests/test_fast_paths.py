@@ -4,11 +4,11 @@ import pytest
 from conftest import ROOT, normalizer
 from fstnorm import Normalizer, _core, _normalizer
 from fstnorm._cli import main
-from fstnorm._engine import Engine
-from fstnorm._formats.pairs import read_pairs
+from fstnorm._engines.engine import Engine
+from fstnorm._io.pairs import read_pairs
 from fstnorm._pack import SHORTLIST_FILES, Pack
 from fstnorm._segment import Segmenter
-from fstnorm._training.rows import describe, with_settings
+from fstnorm._training.ranker.rows import describe, with_settings
 from hypothesis import given
 from hypothesis import strategies as st
 

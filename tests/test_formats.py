@@ -14,10 +14,10 @@ import conllu
 import pytest
 from conftest import assert_one_line_error, normalizer
 from fstnorm import FstnormError
-from fstnorm._formats import source as source_module
-from fstnorm._formats.reading import batches
-from fstnorm._formats.record import Request
-from fstnorm._formats.source import Source
+from fstnorm._io import source as source_module
+from fstnorm._io.reading import batches
+from fstnorm._io.record import Request
+from fstnorm._io.source import Source
 from hypothesis import given
 from hypothesis import strategies as st
 

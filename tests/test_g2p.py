@@ -1,7 +1,7 @@
 import pytest
-from fstnorm._g2p import G2P
 from fstnorm._pack import Pack
-from fstnorm._phonetics import Phonetics
+from fstnorm._sound.g2p import G2P
+from fstnorm._sound.phonetics import Phonetics
 
 
 @pytest.fixture(scope="module")

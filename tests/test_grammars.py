@@ -10,10 +10,10 @@ from fstnorm import FstnormError
 from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites
 from fstnorm._kinds import BIT
-from fstnorm._language import Language
 from fstnorm._pack import Pack, built_in_languages
+from fstnorm._pack.language import Language
+from fstnorm._pack.rewrites import TABLE_KINDS
 from fstnorm._propose import Limits
-from fstnorm._rewrites import TABLE_KINDS
 
 CASE_FILES = sorted((ROOT / "grammars").glob("*/*.cases.tsv"))
 

@@ -1,9 +1,9 @@
 import kenlm
 import pytest
 from conftest import ROOT
-from fstnorm._formats.pairs import read_pairs
-from fstnorm._training.kneser_ney import write_arpa
-from fstnorm._training.ngram_models import _run
+from fstnorm._io.pairs import read_pairs
+from fstnorm._training.lm.kneser_ney import write_arpa
+from fstnorm._training.lm.ngram_models import _run
 
 LMPLZ = ROOT / "build/bin/lmplz"
 SENTENCES = [

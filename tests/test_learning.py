@@ -10,10 +10,10 @@ from conftest import normalizer
 from fstnorm._alignment import align
 from fstnorm._confidence import confidence, predictors
 from fstnorm._core import Forest
-from fstnorm._formats.pairs import Correction, Pair
-from fstnorm._training.boosting import Groups, Schedule, _stored, fit_forest
-from fstnorm._training.calibration import fit_calibration
-from fstnorm._training.learn_rewrites import learn_rewrites
+from fstnorm._io.pairs import Correction, Pair
+from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
+from fstnorm._training.ranker.boosting import Groups, Schedule, _stored, fit_forest
+from fstnorm._training.ranker.calibration import fit_calibration
 
 
 @pytest.mark.parametrize(

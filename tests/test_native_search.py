@@ -5,12 +5,12 @@ import pytest
 from conftest import ROOT, normalizer
 from fstnorm import FstnormError
 from fstnorm._core import SpellingModel
-from fstnorm._formats.pairs import read_pairs
-from fstnorm._language_model import LanguageModel, native_models
+from fstnorm._io.pairs import read_pairs
+from fstnorm._lattice.language_model import LanguageModel, native_models
+from fstnorm._lattice.search import NARROW
 from fstnorm._pack import Pack
-from fstnorm._search import NARROW
-from fstnorm._training.kneser_ney import write_arpa
-from fstnorm._training.ngram_models import spaced_letters
+from fstnorm._training.lm.kneser_ney import write_arpa
+from fstnorm._training.lm.ngram_models import spaced_letters
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -3,11 +3,11 @@
 import pytest
 from conftest import assert_one_line_error, normalizer
 from fstnorm import Normalizer
-from fstnorm._choose import seq2seq
+from fstnorm._engines import seq2seq
+from fstnorm._engines.neural.features import TokenFeatures
+from fstnorm._engines.neural.message_model import PLACEHOLDER, message_words
 from fstnorm._pack import Pack
 from fstnorm._segment import Segmenter
-from fstnorm._seq2seq.features import TokenFeatures
-from fstnorm._seq2seq.message_model import PLACEHOLDER, message_words
 
 
 @pytest.mark.parametrize("engine", ["seq2seq", "hybrid"])

@@ -9,9 +9,9 @@ import pytest
 import regex
 from conftest import normalizer
 from fstnorm import KINDS, FstnormError, Normalizer
-from fstnorm._language import word_key
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
 from fstnorm._pack import Pack
+from fstnorm._pack.language import word_key
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -6,8 +6,8 @@ import panphon.distance
 import pytest
 from fstnorm._core import HomophoneIndex, Metric, Table
 from fstnorm._pack import Pack
-from fstnorm._phonetics import Phonetics
-from fstnorm._training.sounds import panphon_inventory
+from fstnorm._sound.phonetics import Phonetics
+from fstnorm._training.lexicon.sounds import panphon_inventory
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -10,7 +10,7 @@ import pytest
 import spacy
 from conftest import ROOT
 from fstnorm import Normalizer, _cache
-from fstnorm._formats.pairs import read_pairs
+from fstnorm._io.pairs import read_pairs
 from fstnorm._options import ENGINES
 from spacy.tokens import Doc
 

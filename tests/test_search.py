@@ -6,9 +6,9 @@ from itertools import islice
 
 import kenlm
 import pytest
-from fstnorm._language_model import LanguageModel
+from fstnorm._lattice.language_model import LanguageModel
+from fstnorm._lattice.search import Choice, Composition, Weights
 from fstnorm._pack import Pack
-from fstnorm._search import Choice, Composition, Weights
 from hypothesis import given
 from hypothesis import strategies as st
 

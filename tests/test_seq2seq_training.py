@@ -9,20 +9,20 @@ import pytest
 import torch
 from conftest import assert_one_line_error
 from fstnorm import FstnormError, Normalizer
+from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE, READER_FILE
+from fstnorm._engines.neural.beam_search import BeamSearch, Request
+from fstnorm._engines.neural.features import GROUPS, SLOTS
+from fstnorm._engines.neural.message_model import MessageModel
+from fstnorm._engines.neural.units import END
 from fstnorm._onnx import open_session
-from fstnorm._seq2seq import DECODER_FILE, ENCODER_FILE, READER_FILE
-from fstnorm._seq2seq.beam_search import BeamSearch, Request
-from fstnorm._seq2seq.features import GROUPS, SLOTS
-from fstnorm._seq2seq.message_model import MessageModel
-from fstnorm._seq2seq.units import END
 from fstnorm._training.from_pairs import Inputs, train_pack
-from fstnorm._training.seq2seq import loop, message_model
-from fstnorm._training.seq2seq.add_to_pack import Course
-from fstnorm._training.seq2seq.export import export
-from fstnorm._training.seq2seq.graph import quantized
-from fstnorm._training.seq2seq.losses import sequence_loss
-from fstnorm._training.seq2seq.message_model import train_message_model
-from fstnorm._training.seq2seq.network import Seq2Seq, Sizes
+from fstnorm._training.neural.seq2seq import loop, message_model
+from fstnorm._training.neural.seq2seq.add_to_pack import Course
+from fstnorm._training.neural.seq2seq.export import export
+from fstnorm._training.neural.seq2seq.graph import quantized
+from fstnorm._training.neural.seq2seq.losses import sequence_loss
+from fstnorm._training.neural.seq2seq.message_model import train_message_model
+from fstnorm._training.neural.seq2seq.network import Seq2Seq, Sizes
 
 TINY = Sizes(16, 32, 1, 32, feature_rows=500, feature_width=8, context=16, reader_layers=2)
 SOURCES = [(4, 5, 6, 4, 4, END), (END,), (6, 5, END)]

@@ -9,7 +9,7 @@ import pynini
 import pytest
 from conftest import ROOT
 from fstnorm import Normalizer
-from fstnorm._formats.pairs import read_pairs
+from fstnorm._io.pairs import read_pairs
 from fstnorm._pack import BUILT_IN_FOLDER
 from fstnorm.spark import normalize
 from pyspark.sql import SparkSession, functions
@@ -89,7 +89,7 @@ def test_a_users_pack_grammar_and_lists_reach_the_executors(spark, tmp_path):
 def test_each_worker_opens_a_pack_once(spark):
     @functions.pandas_udf("array<long>")
     def worker(texts):
-        from fstnorm._spark import _opened
+        from fstnorm._integrations.spark import _opened
 
         return texts.map(lambda _: [os.getpid(), *_opened.cache_info()[:2]])
 

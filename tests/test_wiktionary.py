@@ -9,7 +9,7 @@ import pytest
 from conftest import assert_one_line_error
 from fstnorm import FstnormError
 from fstnorm._cli import main
-from fstnorm._wiktionary import pronunciations
+from fstnorm._sound.wiktionary import pronunciations
 
 FRENCH = "== {{langue|fr}} ==\n=== {{S|nom|fr}} ===\n"
 SPOKEN = "=== {{S|prononciation}} ===\n"
@@ -141,7 +141,7 @@ def test_a_failure_leaves_the_old_output(command, tmp_path):
 
 def test_a_missing_library_names_the_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "mwparserfromhell", None)
-    monkeypatch.delitem(sys.modules, "fstnorm._wiktionary")
+    monkeypatch.delitem(sys.modules, "fstnorm._sound.wiktionary")
     monkeypatch.setattr("signal.signal", lambda *_: None)
     assert main(["pronunciations", "dump.xml"]) == 1
     assert "install fstnorm's train extra" in capsys.readouterr().err

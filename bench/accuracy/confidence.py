@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from fstnorm._evaluate.breakdown import BROKEN, MENDED, verdicts
-from fstnorm._formats.pairs import read_pairs
+from fstnorm._io.pairs import read_pairs
 from matplotlib.figure import Figure
 
 from bench.accuracy.dev_sets import DEV_SETS, DevSet, Table

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fstnorm import KINDS, Normalizer
-from fstnorm._choose.lattice import LatticeChooser
+from fstnorm._engines.lattice import LatticeChooser
 from fstnorm._evaluate import evaluate
 from fstnorm._evaluate.measures import clean_figures
-from fstnorm._lines import read_lines
-from fstnorm._training import corpus
+from fstnorm._io.lines import read_lines
+from fstnorm._training.data import corpus
 
 Table = list[list[Any]]
 

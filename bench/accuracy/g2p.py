@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from fstnorm._g2p import G2P
-from fstnorm._training.g2p.examples import is_held_out
-from fstnorm._training.pronunciations import Dictionary, read_dictionary
+from fstnorm._sound.g2p import G2P
+from fstnorm._training.lexicon.pronunciations import Dictionary, read_dictionary
+from fstnorm._training.neural.g2p.examples import is_held_out
 
 
 def _words_right(model: G2P, dictionary: Dictionary) -> str:

@@ -12,9 +12,9 @@ from statistics import mean
 
 from fstnorm import Normalizer
 from fstnorm._evaluate.measures import token_figures
-from fstnorm._formats.norm import Row
-from fstnorm._formats.pairs import read_gold_tokens
-from fstnorm._tokenized import Tokenized
+from fstnorm._io.norm import Row
+from fstnorm._io.pairs import read_gold_tokens
+from fstnorm._io.tokenized import Tokenized
 from fstnorm._training.from_pairs import Inputs, train_pack
 
 from bench.accuracy.dev_sets import Table

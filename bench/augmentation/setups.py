@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from fstnorm import Normalizer
 from fstnorm._augment.augmenter import Augmenter, Methods
-from fstnorm._formats.pairs import Pair, read_pairs
+from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE
+from fstnorm._engines.neural.message_model import MessageModel
+from fstnorm._io.pairs import Pair, read_pairs
 from fstnorm._pack import Pack
-from fstnorm._seq2seq import DECODER_FILE, ENCODER_FILE
-from fstnorm._seq2seq.message_model import MessageModel
-from fstnorm._training import corpus
-from fstnorm._training.seq2seq.export import export
-from fstnorm._training.seq2seq.message_model import SIZES, train_message_model
+from fstnorm._training.data import corpus
+from fstnorm._training.neural.seq2seq.export import export
+from fstnorm._training.neural.seq2seq.message_model import SIZES, train_message_model
 
 _SMALL_SHARE = 0.2
 _FOLDS = 10

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 import fstnorm
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
 from fstnorm._pack import Pack
-from fstnorm._training import corpus
+from fstnorm._training.data import corpus
 
 from bench.peers.correct import PEERS
 

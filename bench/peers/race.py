@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from fstnorm._evaluate.measures import message_figures
-from fstnorm._formats.pairs import read_pairs
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import read_pairs
 
 from bench.peers.commands import OURS, commands
 from bench.peers.texts import Text, written

@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from fstnorm._formats.pairs import read_pairs
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import read_pairs
 from fstnorm._pack import Pack
 from fstnorm._segment import Segmenter
-from fstnorm._training import corpus
+from fstnorm._training.data import corpus
 
 WORK = Path(__file__).parents[2] / "build/peers"
 _NOISY_WORDS = 1_000_000

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from fstnorm import FstnormError, Normalizer
-from fstnorm._training.recipe import Recipe
+from fstnorm._training.data.recipe import Recipe
 
 from bench.pages import Table, rewrite_tables
 from bench.translation import bleu, experiment, replacements

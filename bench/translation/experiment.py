@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstnorm import FstnormError, Normalizer
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
 
 from bench.translation.translator import Translator
 

@@ -5,14 +5,14 @@ import shutil
 from pathlib import Path
 
 from fstnorm import FstnormError
-from fstnorm._output import replacing_folder
+from fstnorm._io.output import replacing_folder
 from fstnorm._pack import MANIFEST, Pack, checksum
 from fstnorm._segment import Segmenter
-from fstnorm._training import corpus
 from fstnorm._training.assemble import write_manifest
-from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
-from fstnorm._training.recipe import Recipe
-from fstnorm._training.vocabulary import read_vocabulary
+from fstnorm._training.data import corpus
+from fstnorm._training.data.recipe import Recipe
+from fstnorm._training.lexicon.vocabulary import read_vocabulary
+from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
 
 _LOG = logging.getLogger(__name__)
 _ORDER = 5

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from pathlib import Path
 
 from fstnorm import Normalizer
-from fstnorm._language import word_key
 from fstnorm._pack import Pack
-from fstnorm._phonetics import Phonetics
+from fstnorm._pack.language import word_key
+from fstnorm._sound.phonetics import Phonetics
 from matplotlib.figure import Figure
 
 from bench.pages import Table

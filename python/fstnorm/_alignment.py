@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from fstnorm._formats.pairs import Pair
-from fstnorm._language import word_key
+from fstnorm._io.pairs import Pair
+from fstnorm._pack.language import word_key
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Token
 

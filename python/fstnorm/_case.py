@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from fstnorm._cache import BatchCache
 from fstnorm._core import Forest, Table
-from fstnorm._evidence import COMMON, INFORMAL, NAME, Evidence
 from fstnorm._pack import Pack
+from fstnorm._pack.evidence import COMMON, INFORMAL, NAME, Evidence
 from fstnorm._segment.tokens import NUMBER, OTHER, QUESTION, STOP, Shape, Token, is_shouting
 
 SHAPES = (Shape.LOWER, Shape.CAPITALIZED, Shape.UPPER)

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 
 from fstnorm._cache import Cache
 from fstnorm._core import Table
-from fstnorm._language import APOSTROPHES, word_key
 from fstnorm._pack import BUILT_IN_FOLDER
+from fstnorm._pack.language import APOSTROPHES, word_key
 
 TABLE_PATH = BUILT_IN_FOLDER / "identifier.fst"
 # A value has a byte for each language: a cost in eighths of a nat, or ABSENT.

@@ -7,18 +7,18 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from fstnorm._choose import serves
-from fstnorm._choose.chooser import Line
 from fstnorm._edit import Edit, apply_edits, shifted
-from fstnorm._engine import Engine
+from fstnorm._engines import serves
+from fstnorm._engines.chooser import Line
+from fstnorm._engines.engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._identify import Identifier
+from fstnorm._io.word_lists import File, read_keep, read_replace
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
 from fstnorm._threads import available_cores, fork_safe_lock, in_order
 from fstnorm._user_grammar import open_user_grammar
-from fstnorm._word_lists import File, read_keep, read_replace
 
 _AUTO = "auto"
 _BATCH_LINES = 1000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fstnorm._errors import FstnormError
+from fstnorm._io.word_lists import phrase_key
 from fstnorm._kinds import BIT, KINDS
-from fstnorm._phonetics import PHONETIZERS
-from fstnorm._word_lists import phrase_key
+from fstnorm._sound.phonetics import PHONETIZERS
 
 LEVELS = ("careful", "spelling", "standard")
 CASES = ("keep", "restore")
@@ -23,7 +23,7 @@ class Options:
     skip: tuple[str, ...] = ()
     threshold: float = 0.0
     phonetizer: str = "g2p"
-    # As `fstnorm._word_lists` reads them. They are sorted, so that equal options pickle alike.
+    # As `fstnorm._io.word_lists` reads them. They are sorted, so that equal options pickle alike.
     keep: tuple[str, ...] = ()
     replace: tuple[tuple[str, str], ...] = ()
     grammar: tuple[Path, ...] = ()

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from fstnorm._choose.chooser import Line
+from fstnorm._engines.chooser import Line
+from fstnorm._io.word_lists import phrase_key
 from fstnorm._kinds import BIT
-from fstnorm._language import word_key
+from fstnorm._lattice.search import Choice
 from fstnorm._options import Options
-from fstnorm._search import Choice
+from fstnorm._pack.language import word_key
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Token
-from fstnorm._word_lists import phrase_key
 
 # More than any language model can hold against a replacement.
 _COST_OF_A_REPLACEMENT = -1000.0

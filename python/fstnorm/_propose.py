@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fstnorm._core import Grammar, HomophoneIndex, Metric, Models, Proposer, Table, Vetter
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
 from fstnorm._pack import LEXICON_UNITS_PER_NAT, Pack
-from fstnorm._phonetics import Phonetics
+from fstnorm._sound.phonetics import Phonetics
 
 # The first two mark their own kinds. Any other rule is named after its one kind.
 STACKED_RULE = "stacked"

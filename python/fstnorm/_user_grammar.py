@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fstnorm._cache import Cache
-from fstnorm._choose.chooser import Line
 from fstnorm._core import KINDS_BY_RULE, Grammar, Models
+from fstnorm._engines.chooser import Line
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import BIT, KINDS
-from fstnorm._language import word_key
+from fstnorm._lattice.search import Choice
 from fstnorm._pack import Pack
+from fstnorm._pack.language import word_key
 from fstnorm._propose import SLIP_RULE, STACKED_RULE, Limits, Rule, open_vetter
-from fstnorm._search import Choice
 
 # These rewrite any letters, and need the lexicon and the trees to make sense of the result.
 _LEXICAL_RULES = (STACKED_RULE, SLIP_RULE)

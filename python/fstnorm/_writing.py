@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import cached_property
 
-from fstnorm._language import APOSTROPHES, Language
+from fstnorm._pack.language import APOSTROPHES, Language
 from fstnorm._segment.tokens import Shape, Token, is_shouting
 
 _APOSTROPHE_IN_WORD = re.compile(rf"(?<=\w)[{APOSTROPHES}](?=\w)")

@@ -20,7 +20,7 @@ def normalize(column: "Column | str", normalizer: Normalizer | None = None) -> "
     if not isinstance(normalizer, Normalizer | None):
         raise TypeError(f"expected a Normalizer, found {type(normalizer).__name__}")
     try:
-        from fstnorm._spark import normalized_column
+        from fstnorm._integrations.spark import normalized_column
 
         return normalized_column(column, normalizer or Normalizer())
     except ImportError as error:

@@ -9,9 +9,9 @@ from fstnorm._augment.corrupter import Corrupter, rewrites_of
 from fstnorm._augment.variants import Variants
 from fstnorm._augment.vectors import Vectors
 from fstnorm._errors import FstnormError
-from fstnorm._formats.pairs import Pair
+from fstnorm._io.pairs import Pair
 from fstnorm._pack import Pack
-from fstnorm._rewrites import read_rewrites
+from fstnorm._pack.rewrites import read_rewrites
 
 
 class Methods(NamedTuple):

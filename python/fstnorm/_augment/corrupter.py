@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from fstnorm._augment.misspellings import Forms, Misspellings
 from fstnorm._core import Table
-from fstnorm._formats.pairs import Correction, Pair
-from fstnorm._language import word_key
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import Correction, Pair
 from fstnorm._pack import Pack
-from fstnorm._rewrites import Rewrite, read_rewrites
+from fstnorm._pack.language import word_key
+from fstnorm._pack.rewrites import Rewrite, read_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Shape, Token
 

@@ -11,10 +11,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fstnorm._cache import Cache
-from fstnorm._evidence import Evidence
 from fstnorm._pack import Pack
-from fstnorm._phonetics import Phonetics
-from fstnorm._rewrites import Rewrite
+from fstnorm._pack.evidence import Evidence
+from fstnorm._pack.rewrites import Rewrite
+from fstnorm._sound.phonetics import Phonetics
 
 # The odds of a rewrite that costs nothing. Learned rules overlap, so each counts for less.
 _RULE_ODDS = 0.3

@@ -7,10 +7,10 @@ from random import Random
 from rapidfuzz.distance import Levenshtein
 
 from fstnorm._augment.vectors import Vectors
-from fstnorm._formats.pairs import Correction, Pair
-from fstnorm._language import word_key
+from fstnorm._io.pairs import Correction, Pair
 from fstnorm._pack import Pack
-from fstnorm._rewrites import Rewrite
+from fstnorm._pack.language import word_key
+from fstnorm._pack.rewrites import Rewrite
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import Shape, Token
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fstnorm._cache import Cache
 from fstnorm._errors import FstnormError
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
 
 LEAST_SIMILARITY = 0.5
 _MOST_NEIGHBOURS = 10

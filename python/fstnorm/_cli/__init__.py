@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from fstnorm._cli.arguments import parse
 from fstnorm._errors import FstnormError
-from fstnorm._show.printable import printable
+from fstnorm._io.printable import printable
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

@@ -9,8 +9,8 @@ from fstnorm._augment import METHODS
 from fstnorm._cli import flags
 from fstnorm._cli.console import spare, write_lines
 from fstnorm._errors import FstnormError
-from fstnorm._formats.pairs import Pair, stream_pairs
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import Pair, stream_pairs
 from fstnorm._pack import Pack
 
 ABOUT = "make more training pairs, as raw TAB gold lines"

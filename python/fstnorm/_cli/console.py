@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from fstnorm._errors import FstnormError
-from fstnorm._formats.reading import ARCHIVES, STANDARD_INPUT, WORKBOOKS
-from fstnorm._output import replacing
+from fstnorm._io.output import replacing
+from fstnorm._io.reading import ARCHIVES, STANDARD_INPUT, WORKBOOKS
 
 _GZIP_LEVEL = 6
 

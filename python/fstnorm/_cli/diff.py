@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from fstnorm._cli import flags, inputs
 from fstnorm._cli.console import output_to
 from fstnorm._edit import Edit
-from fstnorm._show.printable import printable
+from fstnorm._io.printable import printable
 
 ABOUT = "show the messages that would change, with their edits marked"
 _IN_COLOUR = "\x1b[31;9m{}\x1b[0m\x1b[32;1m{}\x1b[0m"

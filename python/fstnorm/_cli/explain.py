@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fstnorm._cli import flags
 from fstnorm._cli.console import argument_text, write_lines
-from fstnorm._show.printable import printable
+from fstnorm._io.printable import printable
 
 ABOUT = "show the readings considered for a message"
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from fstnorm._io.word_lists import read_keep, read_replace
 from fstnorm._kinds import KINDS
 from fstnorm._normalizer import Normalizer
 from fstnorm._options import CASES, ENGINES, LEVELS, Options
 from fstnorm._pack import built_in_languages
-from fstnorm._phonetics import PHONETIZERS
-from fstnorm._word_lists import read_keep, read_replace
+from fstnorm._sound.phonetics import PHONETIZERS
 
 
 def count(text: str) -> int:

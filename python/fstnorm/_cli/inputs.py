@@ -17,10 +17,10 @@ from fstnorm._cli.console import spare
 from fstnorm._cli.progress import progress_through
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
-from fstnorm._formats import reading
-from fstnorm._formats.record import Record, Request
-from fstnorm._formats.source import Source
-from fstnorm._lines import open_bytes
+from fstnorm._io import reading
+from fstnorm._io.lines import open_bytes
+from fstnorm._io.record import Record, Request
+from fstnorm._io.source import Source
 from fstnorm._threads import in_order
 
 

@@ -9,7 +9,7 @@ from fstnorm._cli import inputs
 from fstnorm._cli.console import output_to
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
-from fstnorm._formats.reading import TABLES, WITH_FIELDS
+from fstnorm._io.reading import TABLES, WITH_FIELDS
 
 ABOUT = "normalize text, tables, JSON Lines or CoNLL-U"
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 
-from fstnorm._formats.source import Source
-from fstnorm._show.printable import printable
+from fstnorm._io.printable import printable
+from fstnorm._io.source import Source
 
 _QUIET_SECONDS = 1.0
 

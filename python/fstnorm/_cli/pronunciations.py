@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     with needing_extra("train"):
-        from fstnorm._wiktionary import pronunciations
+        from fstnorm._sound.wiktionary import pronunciations
 
     spare([arguments.dump], arguments.output)
     entries = pronunciations(arguments.dump, arguments.language)

@@ -11,7 +11,7 @@ add_arguments = inputs.add_arguments
 
 
 def run(arguments: Namespace) -> None:
-    from fstnorm._show.review import Review
+    from fstnorm._review import Review
 
     inputs.spare_inputs(arguments)
     review = Review(flags.kept_words(arguments))

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from fstnorm._cli import flags
 from fstnorm._cli.console import argument_text, write_lines
 from fstnorm._errors import FstnormError
-from fstnorm._language import word_key
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
-from fstnorm._phonetics import Phonetics
+from fstnorm._pack.language import word_key
+from fstnorm._sound.phonetics import Phonetics
 
 ABOUT = "list the words that sound like a word"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fstnorm._cli import flags
 from fstnorm._cli.console import needing_extra
+from fstnorm._engines.neural import MODELS
 from fstnorm._errors import FstnormError
-from fstnorm._seq2seq import MODELS
 
 ABOUT = "make a pack from corrected messages"
 _DEFAULT_STEPS = 1000
@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
     course = None
     if arguments.seq2seq:
         with needing_extra("neural"):
-            from fstnorm._training.seq2seq.add_to_pack import Course
+            from fstnorm._training.neural.seq2seq.add_to_pack import Course
 
         steps = arguments.steps or _DEFAULT_STEPS
         course = Course(arguments.seq2seq, steps, arguments.seed, arguments.checkpoint)

@@ -7,10 +7,10 @@ from fstnorm._errors import FstnormError
 from fstnorm._evaluate.breakdown import breakdown
 from fstnorm._evaluate.measures import clean_figures, message_figures, token_figures
 from fstnorm._evaluate.operations import operation_figures
-from fstnorm._formats.pairs import read_gold_tokens, read_pairs
-from fstnorm._lines import read_lines
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import read_gold_tokens, read_pairs
+from fstnorm._io.tokenized import Tokenized
 from fstnorm._normalizer import Normalizer
-from fstnorm._tokenized import Tokenized
 
 
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fstnorm._alignment import align
-from fstnorm._choose.lattice import LatticeChooser
 from fstnorm._edit import apply_edits, shifted
+from fstnorm._engines.lattice import LatticeChooser
 from fstnorm._evaluate.measures import percent
 from fstnorm._evaluate.words import compared_words
-from fstnorm._formats.pairs import Pair
+from fstnorm._io.pairs import Pair
 from fstnorm._kinds import KINDS, kind_names
 from fstnorm._normalizer import Normalizer
 

@@ -9,7 +9,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from fstnorm._tables import read_table
+from fstnorm._io.grammar_tables import read_table
 
 _WORD = re.compile(r"<\w+>|\w+(?:'(?=\s?\w))?")
 

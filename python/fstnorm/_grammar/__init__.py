@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fstnorm._errors import FstnormError
-from fstnorm._language import Language
-from fstnorm._output import replacing
+from fstnorm._io.output import replacing
+from fstnorm._pack.language import Language
 
 try:
     import pynini
@@ -16,8 +16,8 @@ except ImportError:
 from fstnorm._grammar.common_rules import add_common_rules, one_slip
 from fstnorm._grammar.stack import Stack
 from fstnorm._kinds import KINDS
+from fstnorm._pack.rewrites import TABLE_KINDS, Rewrite, read_rewrites
 from fstnorm._propose import OPEN_RULE, SLIP_RULE, STACKED_RULE
-from fstnorm._rewrites import TABLE_KINDS, Rewrite, read_rewrites
 
 _NOT_RULES = {"respellings.tsv"}
 

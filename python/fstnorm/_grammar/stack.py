@@ -15,8 +15,8 @@ from pynini.lib import pynutil
 from fstnorm._core import FIRST_MARK
 from fstnorm._errors import FstnormError
 from fstnorm._kinds import KINDS
-from fstnorm._language import Language
-from fstnorm._rewrites import TABLE_KINDS, Rewrite
+from fstnorm._pack.language import Language
+from fstnorm._pack.rewrites import TABLE_KINDS, Rewrite
 
 PLACES = ("proclitic", "word", "start", "inside", "end", "split", "enclitic")
 # Among other rewrites, a table's word costs this much more than its row says.

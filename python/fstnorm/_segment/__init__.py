@@ -9,7 +9,7 @@ from typing import Any
 
 from fstnorm import _core
 from fstnorm._cache import Cache
-from fstnorm._language import Language
+from fstnorm._pack.language import Language
 from fstnorm._segment.tokens import Piece, Shape, Token
 
 _FLAG_BITS = 6

@@ -2,7 +2,7 @@
 
 import regex
 
-from fstnorm._language import APOSTROPHES, Language
+from fstnorm._pack.language import APOSTROPHES, Language
 
 _TAG = r"</?[A-Za-z!][^<>\n]{0,300}>"
 _VARIABLE = r"\{[^{}\n]{0,100}\}"

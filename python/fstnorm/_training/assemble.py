@@ -16,16 +16,16 @@ from typing import Any, NamedTuple
 from fstnorm._alignment import Aligned
 from fstnorm._case import COUNT_BITS, SHAPES, occurrences
 from fstnorm._core import Table, shape_of
-from fstnorm._evidence import Evidence
 from fstnorm._grammar import compile_grammar, written_rewrites
-from fstnorm._language import Language, word_key
-from fstnorm._language_model import model_word
+from fstnorm._lattice.language_model import model_word
 from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum, manifest_checksum
-from fstnorm._rewrites import write_rewrites
+from fstnorm._pack.evidence import Evidence
+from fstnorm._pack.language import Language, word_key
+from fstnorm._pack.rewrites import write_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import STOP, Token
-from fstnorm._training.learn_rewrites import learn_rewrites
-from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
+from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
 
 
 class Sample(NamedTuple):

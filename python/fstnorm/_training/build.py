@@ -14,19 +14,19 @@ import wordfreq
 
 from fstnorm._alignment import align
 from fstnorm._core import Table
-from fstnorm._formats.pairs import read_pairs
-from fstnorm._language import Language
-from fstnorm._output import replacing_folder
+from fstnorm._io.output import replacing_folder
+from fstnorm._io.pairs import read_pairs
+from fstnorm._pack.language import Language
 from fstnorm._segment import Segmenter
-from fstnorm._training import corpus
 from fstnorm._training.assemble import Materials, Sample, write_manifest
-from fstnorm._training.boosting import Groups
+from fstnorm._training.data import corpus
+from fstnorm._training.data.plain_samples import clean_samples, unlisted_names, with_digits
+from fstnorm._training.data.recipe import Recipe
+from fstnorm._training.data.synthetic import synthetic_samples
 from fstnorm._training.fit import Plan, fit_pack, out_of_fold_examples
+from fstnorm._training.lexicon.vocabulary import read_vocabulary
 from fstnorm._training.materials import build_sound_materials, build_text_materials
-from fstnorm._training.plain_samples import clean_samples, unlisted_names, with_digits
-from fstnorm._training.recipe import Recipe
-from fstnorm._training.synthetic import synthetic_samples
-from fstnorm._training.vocabulary import read_vocabulary
+from fstnorm._training.ranker.boosting import Groups
 
 
 def materials_of(recipe: Recipe) -> Materials:
@@ -105,8 +105,8 @@ def plan_of(recipe: Recipe) -> Plan:
 
 def _add_neural_model(folder: Path, recipe: Recipe, samples: list[Sample]) -> None:
     """The checkpoint of a finished run makes this quick, until the lessons change."""
-    from fstnorm._training.seq2seq.add_to_pack import Course, add_model
-    from fstnorm._training.seq2seq.from_recipe import lessons_of
+    from fstnorm._training.neural.seq2seq.add_to_pack import Course, add_model
+    from fstnorm._training.neural.seq2seq.from_recipe import lessons_of
 
     steps, checkpoint = (
         recipe.settings["seq2seq"]["steps"],

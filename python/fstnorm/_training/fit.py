@@ -14,11 +14,11 @@ import numpy as np
 from fstnorm import _case, _core
 from fstnorm._pack import Pack
 from fstnorm._training.assemble import Materials, Sample, assemble, write_manifest
-from fstnorm._training.boosting import DAMPING, Groups, Schedule, fit_forest
-from fstnorm._training.calibration import edit_outcomes, fit_calibration
-from fstnorm._training.case_examples import case_examples
-from fstnorm._training.ranker_examples import ranker_examples
-from fstnorm._training.shortlists import add_shortlists
+from fstnorm._training.ranker.boosting import DAMPING, Groups, Schedule, fit_forest
+from fstnorm._training.ranker.calibration import edit_outcomes, fit_calibration
+from fstnorm._training.ranker.case_examples import case_examples
+from fstnorm._training.ranker.ranker_examples import ranker_examples
+from fstnorm._training.ranker.shortlists import add_shortlists
 
 _LOG = logging.getLogger(__name__)
 FOLDS = 5

@@ -13,23 +13,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fstnorm._alignment import align
 from fstnorm._core import Table
 from fstnorm._errors import FstnormError
-from fstnorm._formats.pairs import Pair, read_pairs
-from fstnorm._language import Language, word_key
-from fstnorm._lines import read_lines
-from fstnorm._output import replacing_folder
+from fstnorm._io.lines import read_lines
+from fstnorm._io.output import replacing_folder
+from fstnorm._io.pairs import Pair, read_pairs
 from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, SHORTLIST_FILES, Pack
-from fstnorm._training import corpus
+from fstnorm._pack.language import Language, word_key
 from fstnorm._training.assemble import Materials, Sample
+from fstnorm._training.data import corpus
 from fstnorm._training.fit import FOLDS, Plan, fit_pack
-from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate
-from fstnorm._training.pair_vocabulary import PairVocabulary
-from fstnorm._training.pronunciations import read_dictionary
-from fstnorm._training.sounds import panphon_inventory, write_sounds
-from fstnorm._training.vocabulary import first_segmenter, flags_of, read_vocabulary
-from fstnorm._training.word_lists import plain_words
+from fstnorm._training.lexicon.pair_vocabulary import PairVocabulary
+from fstnorm._training.lexicon.pronunciations import read_dictionary
+from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
+from fstnorm._training.lexicon.vocabulary import first_segmenter, flags_of, read_vocabulary
+from fstnorm._training.lexicon.word_lists import plain_words
+from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
 
 if TYPE_CHECKING:
-    from fstnorm._training.seq2seq.add_to_pack import Course
+    from fstnorm._training.neural.seq2seq.add_to_pack import Course
 
 _LOG = logging.getLogger(__name__)
 # The rules for slips grow with the square of the alphabet.
@@ -86,8 +86,8 @@ def train_pack(
 def _add_neural_model(
     folder: Path, inputs: Inputs, pairs: list[Pair], samples: list[Sample], course: "Course"
 ) -> None:
-    from fstnorm._training.seq2seq.add_to_pack import add_model
-    from fstnorm._training.seq2seq.context_model import Lessons
+    from fstnorm._training.neural.seq2seq.add_to_pack import add_model
+    from fstnorm._training.neural.seq2seq.context_model import Lessons
 
     _LOG.info("training the neural model")
     text = [line for path in inputs.text for line in corpus.read_text(path)]

@@ -11,7 +11,7 @@ from fstnorm import _identify
 from fstnorm._core import Table
 from fstnorm._identify import ABSENT, UNITS_PER_NAT, trigrams_of, words_of
 from fstnorm._pack import Pack, built_in_languages
-from fstnorm._rewrites import TABLE_KINDS, read_rewrites
+from fstnorm._pack.rewrites import TABLE_KINDS, read_rewrites
 
 # A line in one of these is left alone. Those in one group share a byte of each table entry.
 _OTHER_LANGUAGES = (

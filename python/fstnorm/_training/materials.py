@@ -9,19 +9,18 @@ from typing import Any
 
 import wordfreq
 
-from fstnorm._evidence import COMMON, INFORMAL, REGIONAL, Evidence
-from fstnorm._g2p import G2P
-from fstnorm._language import Language, word_key
-from fstnorm._language_model import model_class
-from fstnorm._lines import read_lines
-from fstnorm._rewrites import read_rewrites
+from fstnorm._io.lines import read_lines
+from fstnorm._lattice.language_model import model_class
+from fstnorm._pack.evidence import COMMON, INFORMAL, REGIONAL, Evidence
+from fstnorm._pack.language import Language, word_key
+from fstnorm._pack.rewrites import read_rewrites
 from fstnorm._segment import Segmenter
-from fstnorm._training import corpus
-from fstnorm._training.ngram_models import WORD_VOCABULARY_SIZE, estimate, spaced_letters
-from fstnorm._training.pronunciations import read_dictionary
-from fstnorm._training.recipe import Recipe
-from fstnorm._training.sounds import panphon_inventory, write_sounds
-from fstnorm._training.vocabulary import (
+from fstnorm._sound.g2p import G2P
+from fstnorm._training.data import corpus
+from fstnorm._training.data.recipe import Recipe
+from fstnorm._training.lexicon.pronunciations import read_dictionary
+from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
+from fstnorm._training.lexicon.vocabulary import (
     Vocabulary,
     first_segmenter,
     flags_of,
@@ -29,8 +28,9 @@ from fstnorm._training.vocabulary import (
     vocabulary_of,
     write_vocabulary,
 )
-from fstnorm._training.word_classes import lexique_readings, with_classes
-from fstnorm._training.word_lists import READERS, plain_words
+from fstnorm._training.lexicon.word_classes import lexique_readings, with_classes
+from fstnorm._training.lexicon.word_lists import READERS, plain_words
+from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate, spaced_letters
 
 _LOG = logging.getLogger(__name__)
 _TYPED_WORDS = 150_000
@@ -75,9 +75,9 @@ def build_text_materials(recipe: Recipe, folder: Path) -> None:
 
 def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) -> None:
     """The G2P model, the pronunciations and the homophone index."""
-    from fstnorm._training.g2p.examples import TrainingSet
-    from fstnorm._training.g2p.export import export
-    from fstnorm._training.g2p.train import train
+    from fstnorm._training.neural.g2p.examples import TrainingSet
+    from fstnorm._training.neural.g2p.export import export
+    from fstnorm._training.neural.g2p.train import train
 
     dictionaries = [
         read_dictionary(recipe.path(source["path"]), source["format"])

@@ -1,6 +1,6 @@
 //! Stage 5: turns the best path's changes into edits, in the writer's own capitals and apostrophes.
 //!
-//! `python/fstnorm/_engine.py` and `_writing.py` do the same for every engine and option, and this
+//! `python/fstnorm/_engines/engine.py` and `_writing.py` do the same for every engine and option, and this
 //! is tested against them.
 
 use std::cell::OnceCell;

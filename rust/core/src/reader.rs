@@ -1,6 +1,6 @@
 //! Scores text by a pack's models of words and of word classes.
 //!
-//! `python/fstnorm/_language_model.py` does the same through KenLM, and is the reference.
+//! `python/fstnorm/_lattice/language_model.py` does the same through KenLM, and is the reference.
 
 use std::ops::Range;
 use std::sync::Arc;

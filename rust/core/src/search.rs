@@ -1,6 +1,6 @@
 //! Stage 4: the best path through a lattice, and the posteriors of its changes.
 //!
-//! `python/fstnorm/_search.py` is the reference, and what users inspect. This is tested against it.
+//! `python/fstnorm/_lattice/search.py` is the reference, and what users inspect. This is tested against it.
 
 use std::ops::Range;
 

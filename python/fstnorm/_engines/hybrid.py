@@ -1,0 +1,133 @@
+"""The lattice, with a second opinion from the neural model wherever either of the two is unsure."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from fstnorm._core import Models
+from fstnorm._engines.chooser import Line
+from fstnorm._engines.lattice import LatticeChooser
+from fstnorm._engines.neural.context_model import ContextModel
+from fstnorm._engines.neural.guard import Guard
+from fstnorm._engines.seq2seq import neural_settings
+from fstnorm._errors import FstnormError
+from fstnorm._lattice.search import Choice, Weights
+from fstnorm._pack import Pack
+from fstnorm._propose import Rule
+from fstnorm._segment import Segmenter
+from fstnorm._segment.tokens import Piece, Token
+
+# The model is not asked about a change that has this posterior, unless it would keep the word,
+_SURE_POSTERIOR = 0.97
+# nor about a word that the lattice keeps, if its own log odds of a change are under these.
+_LEAST_DOUBT = -1.5
+
+
+class Blend(NamedTuple):
+    """An arc's cost is a weighted mean of the lattice's and the model's. Costs are in nats."""
+
+    neural_share: float = 0.2
+    # The model writes few words at all, so one that it finds very unlikely may yet be right.
+    highest_neural_cost: float = 8.0
+    # Taken off the cost of each change.
+    boldness: float = 0.4
+    # These stand in for the trees' cost of an arc that only the model puts in the lattice. It has
+    # the first; more if the word is standard, or if no other source even proposed it; and more by
+    # the model's cost of that spelling, and by the share of the letters that change.
+    added: float = -3.0
+    added_to_standard_word: float = 3.0
+    unproposed: float = 0.5
+    unsure_spelling: float = 1.0
+    unlike: float = 2.0
+
+
+class HybridChooser(LatticeChooser):
+    def __init__(
+        self, pack: Pack, models: Models, segmenter: Segmenter, own_rules: Sequence[Rule]
+    ) -> None:
+        settings = neural_settings(pack)
+        if settings["model"] != "context":
+            raise FstnormError(
+                f"the neural model of the pack {pack.manifest['language']} rewrites whole messages;"
+                " --engine hybrid needs one from fstnorm train --seq2seq context"
+            )
+        super().__init__(pack, models, segmenter, own_rules)
+        self._models = models
+        self._model = ContextModel(pack, settings)
+        self._guard = Guard(pack)
+        self._blend = Blend()
+        self._own_weights = self.weights
+        self.weights = Weights(
+            *(weight * (1 - self._blend.neural_share) for weight in self.weights)
+        )
+
+    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
+        lines = super().choose(texts, tokenized)
+        first_opinions = self._models.changes([line.columns for line in lines], self._own_weights)
+        return [
+            line._replace(columns=self._blended(line, {at: p for at, _, p in changes}))
+            for line, changes in zip(lines, first_opinions, strict=True)
+        ]
+
+    def _blended(self, line: Line, posteriors: dict[int, float]) -> list[tuple[Choice, ...]]:
+        reading = self._model.read(line.tokens)
+        asked = {
+            at: [choice.text for choice in line.columns[at][1:] if choice.span == 1]
+            for at, doubt in enumerate(reading.doubts)
+            if line.tokens[at].piece.editable and _is_unsure(posteriors.get(at), doubt)
+        }
+        opinions = self._model.rewrite(reading, asked)
+        return [
+            self._column(line, at, opinions[at], reading.doubts[at])
+            if at in opinions
+            else self._unasked(column, reading.doubts[at])
+            for at, column in enumerate(line.columns)
+        ]
+
+    def _column(
+        self, line: Line, at: int, neural_costs: dict[str, float], doubt: float
+    ) -> tuple[Choice, ...]:
+        piece, highest = line.tokens[at].piece, self._blend.highest_neural_cost
+        kept, *changes = line.columns[at]
+        known = {choice.text for choice in changes}
+        changes += [
+            self._added(piece, text, cost + doubt)
+            for text, cost in neural_costs.items()
+            if text not in known and self._guard.admits(line.tokens, at, text)
+        ]
+        return kept, *(
+            self._mean(choice, neural_costs.get(choice.text, highest)) for choice in changes
+        )
+
+    def _added(self, piece: Piece, text: str, spelling_cost: float) -> Choice:
+        blend, kinds = self._blend, self.proposed(piece.key).get(text)
+        cost = (
+            blend.added
+            + blend.added_to_standard_word * piece.standard
+            + blend.unproposed * (not kinds)
+            + blend.unsure_spelling * spelling_cost
+            + blend.unlike * Levenshtein.normalized_distance(piece.key, text)
+        )
+        return Choice(text, kinds or self._guard.kinds(piece.key, text), cost)
+
+    def _unasked(self, column: tuple[Choice, ...], doubt: float) -> tuple[Choice, ...]:
+        """The two agree, so the model's odds of some change stand for those of each."""
+        if len(column) == 1:
+            return column
+        return column[0], *(self._mean(choice, -doubt) for choice in column[1:])
+
+    def _mean(self, choice: Choice, neural_cost: float) -> Choice:
+        blend = self._blend
+        cost = (1 - blend.neural_share) * choice.cost
+        # The model knows nothing of merges.
+        if choice.span == 1:
+            neural_cost = min(neural_cost, blend.highest_neural_cost)
+            cost += blend.neural_share * neural_cost - blend.boldness
+        return Choice(choice.text, choice.kinds, cost, choice.span)
+
+
+def _is_unsure(posterior_of_change: float | None, doubt: float) -> bool:
+    if posterior_of_change is None:
+        return doubt > _LEAST_DOUBT
+    return posterior_of_change < _SURE_POSTERIOR or doubt < 0

@@ -1,0 +1,128 @@
+"""The neural model alone: no grammar, table of replacements or language model has a say."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rapidfuzz.distance import LCSseq
+
+from fstnorm._alignment import matches
+from fstnorm._engines.chooser import Chooser, Line
+from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE, SETTINGS_FILE
+from fstnorm._engines.neural.context_model import ContextModel
+from fstnorm._engines.neural.guard import Guard
+from fstnorm._engines.neural.message_model import MessageModel, message_words
+from fstnorm._errors import FstnormError
+from fstnorm._lattice.search import Choice, Weights
+from fstnorm._pack import Pack
+from fstnorm._segment.tokens import Token
+
+_NO_LANGUAGE_MODEL = Weights(words=0.0, classes=0.0)
+# Log odds of a change, under which no rewrite could win.
+_LEAST_DOUBT = -1.0
+# The model learns from text that is far noisier than most. These nats are added to each change: to
+# that of a standard word, and to any in a line whose other words the model does not doubt.
+_CAUTION = {"always": 0.0, "standard": 0.5, "calm line": 1.5}
+# Attention takes time by the square of a message's length.
+_LONGEST_MESSAGE_CHARS = 500
+_LONGEST_REPEAT_WORDS = 3
+
+
+def neural_settings(pack: Pack) -> dict[str, Any]:
+    if not pack.has(SETTINGS_FILE):
+        raise FstnormError(
+            f"the pack {pack.manifest['language']} has no neural model; use --engine lattice,"
+            " or train one with fstnorm train --seq2seq context"
+        )
+    settings: dict[str, Any] = pack.read_json(SETTINGS_FILE)
+    return settings
+
+
+def seq2seq_chooser(pack: Pack) -> Chooser:
+    settings = neural_settings(pack)
+    return (_WordByWord if settings["model"] == "context" else _WholeMessage)(pack, settings)
+
+
+def _kept(tokens: list[Token]) -> list[tuple[Choice, ...]]:
+    return [(Choice(piece.key, 0, 0.0),) for _, piece in tokens]
+
+
+class _WordByWord:
+    def __init__(self, pack: Pack, settings: dict[str, Any]) -> None:
+        self.weights = _NO_LANGUAGE_MODEL
+        self.calibration: Sequence[float] = ()
+        self._model = ContextModel(pack, settings)
+        self._guard = Guard(pack)
+
+    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
+        return list(map(Line, texts, tokenized, map(self._columns, tokenized)))
+
+    def _columns(self, tokens: list[Token]) -> list[tuple[Choice, ...]]:
+        columns, reading = _kept(tokens), self._model.read(tokens)
+        doubted = [
+            at
+            for at, doubt in enumerate(reading.doubts)
+            if doubt > _LEAST_DOUBT and tokens[at].piece.editable
+        ]
+        calm = _CAUTION["calm line"] * (len(doubted) == 1)
+        for at, costs in self._model.rewrite(reading, dict.fromkeys(doubted, ())).items():
+            piece = tokens[at].piece
+            caution = _CAUTION["always"] + _CAUTION["standard"] * piece.standard + calm
+            columns[at] += tuple(
+                Choice(text, self._guard.kinds(piece.key, text), cost + caution)
+                for text, cost in costs.items()
+                if self._guard.admits(tokens, at, text)
+            )
+        return columns
+
+
+class _WholeMessage:
+    def __init__(self, pack: Pack, settings: dict[str, Any]) -> None:
+        self.weights = _NO_LANGUAGE_MODEL
+        self.calibration: Sequence[float] = ()
+        self._model = MessageModel(pack.file(ENCODER_FILE), pack.file(DECODER_FILE), settings)
+        self._guard = Guard(pack)
+        self._language = pack.language
+
+    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
+        lines = list(map(Line, texts, tokenized, map(_kept, tokenized)))
+        for text, tokens, columns in lines:
+            if len(text) <= _LONGEST_MESSAGE_CHARS and any(p.editable for _, p in tokens):
+                for at, choice in self._changes(tokens):
+                    columns[at] += (choice,)
+        return lines
+
+    def _changes(self, tokens: list[Token]) -> Iterator[tuple[int, Choice]]:
+        """The output is aligned with the tokens, and a word that it drops simply stays."""
+        typed = message_words(tokens)
+        (found,) = self._model.translate([typed])
+        if not found or _repeats(found[0]) > _repeats(typed):
+            return
+        written, cost = found
+        # The search must prefer each change, the more so the likelier the output's average word.
+        odds = 1 / max(1e-3, 1 - math.exp(-cost / (len(written) + 1)))
+        for ours, theirs in matches(typed, written):
+            piece = tokens[at := ours[0]].piece
+            text = self._language.join([written[n] for n in theirs])
+            if (
+                len(ours) == 1
+                and piece.editable
+                and text != piece.key
+                and _resembles(piece.key, text)
+                and self._guard.admits(tokens, at, text)
+            ):
+                yield at, Choice(text, self._guard.kinds(piece.key, text), -math.log(odds))
+
+
+def _repeats(words: Sequence[str]) -> int:
+    """How many times a word or a short phrase follows itself."""
+    return sum(
+        words[at : at + size] == words[at + size : at + 2 * size]
+        for size in range(1, _LONGEST_REPEAT_WORDS + 1)
+        for at in range(len(words) - size)
+    )
+
+
+def _resembles(key: str, text: str) -> bool:
+    """Such a model puts any common word in place of a name that it has not seen."""
+    return LCSseq.similarity(key, text) >= min(len(key), len(text)) / 2

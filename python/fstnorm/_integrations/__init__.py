@@ -1,0 +1,1 @@
+"""fstnorm inside other people's tools."""

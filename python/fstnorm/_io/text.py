@@ -1,0 +1,39 @@
+"""Plain text: a message a line."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from fstnorm._edit import Edit, apply_edits
+from fstnorm._io.record import (
+    EDITS_FIELD,
+    RESULT_FIELD,
+    Record,
+    Request,
+    as_json,
+    edits_as_data,
+)
+from fstnorm._io.source import Source, split_ending
+
+
+def records(source: Source, request: Request) -> Iterator[Record]:
+    for line in source:
+        text, ending = split_ending(line)
+        yield Record(text, partial(_written, text, ending), source.line_number)
+
+
+def _written(text: str, ending: str, edits: list[Edit]) -> str:
+    return apply_edits(text, edits) + ending
+
+
+def as_json_lines(found: Iterable[Record], encoding: str) -> Iterator[Record]:
+    """`--edits` for the formats that have no place for them: an object for each message."""
+
+    def written(text: str, edits: list[Edit]) -> str:
+        result = {RESULT_FIELD: apply_edits(text, edits), EDITS_FIELD: edits_as_data(edits)}
+        return as_json({"text": text, **result}, encoding) + "\n"
+
+    for record in found:
+        if record.text is None:
+            yield record._replace(write=lambda _: "")
+        else:
+            yield record._replace(write=partial(written, record.text))

@@ -1,1 +1,0 @@
-"""Shows people what was changed, and why. Their text stays text in all of it."""

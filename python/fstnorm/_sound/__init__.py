@@ -1,0 +1,1 @@
+"""How words sound: dictionaries, phonetizers and the homophone index."""

@@ -1,0 +1,1 @@
+"""The text and the messages that a pack learns from."""

@@ -1,0 +1,55 @@
+"""A language's `recipe.toml`, and the folders that its paths refer to."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fstnorm._errors import FstnormError
+from fstnorm._io.lines import read_lines
+
+
+@dataclass(frozen=True)
+class Recipe:
+    grammar_folder: Path
+    data_folder: Path
+    build_folder: Path
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return tomllib.loads("\n".join(read_lines(self.grammar_folder / "recipe.toml")))
+
+    @property
+    def language(self) -> str:
+        return self.grammar_folder.name
+
+    @property
+    def work_folder(self) -> Path:
+        """Where this language's checkpoints and other intermediate files go."""
+        folder = self.build_folder / self.language
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def path(self, template: str) -> Path:
+        """Resolve a path that starts with `{data}`, `{sources}` or `{grammar}`."""
+        path = Path(
+            template.format(
+                data=self.data_folder,
+                sources=self.build_folder / "sources",
+                grammar=self.grammar_folder,
+            )
+        )
+        if not path.exists():
+            raise FstnormError(f"the recipe needs {path}, which is missing; see docs/packs.md")
+        return path
+
+    def corpus_paths(self, names: list[str]) -> list[Path]:
+        """The language's corpus files that match any of `names`, which may be glob patterns."""
+        folder = self.path(f"{{data}}/corpus/{self.language}")
+        paths = []
+        for name in names:
+            if not (found := sorted(folder.glob(f"{name}.txt.xz"))):
+                raise FstnormError(f"the recipe needs {folder / name}.txt.xz, which is missing")
+            paths += found
+        return paths

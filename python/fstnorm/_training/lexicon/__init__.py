@@ -1,0 +1,1 @@
+"""A pack's words: their frequencies, classes, sounds and rewrites."""

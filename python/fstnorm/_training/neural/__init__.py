@@ -1,0 +1,1 @@
+"""The networks that PyTorch trains and ONNX Runtime runs."""

@@ -1,0 +1,1 @@
+"""The trees that weigh candidates, judge changes and restore capitals."""
