@@ -14,8 +14,9 @@ example: .venv/run.installed
 	$(BIN)/fstnorm normalize examples/messages.txt
 
 test: .venv/test.installed
+	scripts/install-test-tools
 	cargo test --workspace --locked
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rfEs
 
 fuzz: .venv/test.installed
 	$(BIN)/pytest -q --hypothesis-profile fuzz tests/test_damaged_files.py

@@ -1,3 +1,5 @@
+import io
+import os
 import subprocess
 import sys
 from functools import cache
@@ -5,6 +7,9 @@ from pathlib import Path
 
 import pytest
 from fstnorm import Normalizer
+from fstnorm._io.reading import batches
+from fstnorm._io.record import Request
+from fstnorm._io.source import Source
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
@@ -16,9 +21,26 @@ settings.register_profile("fuzz", deadline=None, max_examples=3000, database=Non
 settings.load_profile("fstnorm")
 
 
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("CI"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @cache
 def normalizer(language="auto", **options):
     return Normalizer(language, **options)
+
+
+def normalized(typed, file_format, *fields, **request):
+    source = Source(io.BytesIO(typed.encode()), "input")
+    return "".join(
+        record.write(
+            *(list(filter(record.allows, normalizer("fr").edits(t))) for t in record.texts)
+        )
+        for batch in batches(source, file_format, Request(fields or [None], **request))
+        for record in batch
+    )
 
 
 def table_rows(path):

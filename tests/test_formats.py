@@ -9,10 +9,11 @@ import pty
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import conllu
 import pytest
-from conftest import assert_one_line_error, normalizer
+from conftest import assert_one_line_error, normalized, normalizer
 from fstnorm import FstnormError
 from fstnorm._io import source as source_module
 from fstnorm._io.reading import batches
@@ -22,15 +23,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 NORMALIZE = [sys.executable, "-m", "fstnorm", "normalize", "-l", "fr"]
-
-
-def normalized(typed, file_format, field=None, with_edits=False):
-    source = Source(io.BytesIO(typed.encode()), "input")
-    return "".join(
-        record.write(normalizer("fr").edits(record.text or ""))
-        for batch in batches(source, file_format, Request(field, with_edits))
-        for record in batch
-    )
 
 
 @pytest.mark.parametrize(
@@ -62,6 +54,82 @@ def test_tabs_with_or_without_quoting_and_a_column_by_its_number():
         '"Oh" b\t"merci bcp\t"merci beaucoup\n'
         'c\tdis "bjr"\tdis "bonjour"\n'
     )
+
+
+@pytest.mark.parametrize(
+    ("file_format", "fields", "typed", "expected"),
+    [
+        ("csv", ["1"], "bjr,1\nslt,0\n", "bjr,1,bonjour\nslt,0,salut\n"),
+        ("csv", ["2026"], "id,2026\n1,bjr\n", "id,2026,normalized\n1,bjr,bonjour\n"),
+        (
+            "csv",
+            [],
+            'id,"Note\n(5)",text\n1,2,bjr',
+            'id,"Note\n(5)",text,normalized\n1,2,bjr,bonjour',
+        ),
+        (
+            "csv",
+            [],
+            "Le,2026-05-01\nid,text\n1,bjr",
+            "Le,2026-05-01\nid,text,normalized\n1,bjr,bonjour",
+        ),
+        ("csv", [], "sep=;\ntext\nbjr\n", "sep=;\ntext;normalized\nbjr;bonjour\n"),
+        ("csv", ["1"], "sep=;\nbjr\n", "sep=;\nbjr;bonjour\n"),
+        (
+            "tsv",
+            [],
+            'id\ttext\n1\t"bjr\n2\tslt\n3\tbjr"\n',
+            'id\ttext\tnormalized\n1\t"bjr\t"bonjour\n2\tslt\tsalut\n3\tbjr"\tbonjour"\n',
+        ),
+        ("csv", ["a", "b"], "b,a\nbjr,slt", "b,a,normalized_a,normalized_b\nbjr,slt,salut,bonjour"),
+        (
+            "jsonl",
+            ["a", "b.c"],
+            '{"a": "slt", "b": {"c": "bjr"}}',
+            '{"a": "slt", "b": {"c": "bjr"}, "normalized_a": "salut", "normalized_b.c": "bonjour"}',
+        ),
+        ("jsonl", [], '{"text": 1e400}', '{"text": 1e400, "normalized": 1e400}'),
+    ],
+)
+def test_the_right_fields_are_read(file_format, fields, typed, expected):
+    assert normalized(typed, file_format, *fields) == expected
+
+
+def test_json_lines_may_lack_the_key_for_long():
+    found = normalized('{"id": 1}\n' * 20_000 + '{"a": "bjr"}', "jsonl", "a").splitlines()
+    assert [json.loads(line)["normalized"] for line in found] == [None] * 20_000 + ["bonjour"]
+
+
+def test_the_formula_guard_can_be_turned_off(command):
+    for flags, added in (([], b"'@marie bonjour"), (["--verbatim"], b"@marie bonjour")):
+        result = command("normalize", "-lfr", "--format=csv", *flags, stdin=b"text\n@marie bjr")
+        assert result.stdout.endswith(b"," + added)
+
+
+@pytest.mark.parametrize(
+    ("typed", "likely"),
+    [
+        ("id,text\n1,bjr\n", "csv"),
+        ("Export\nid\ttext\n1\tbjr\n", "tsv"),
+        ('{"id": "bjr"}', "jsonl"),
+    ],
+)
+def test_a_table_is_not_taken_for_lines_of_text(command, typed, likely):
+    assert_one_line_error(command("normalize", stdin=typed.encode()), f"--format {likely}")
+    forced = command("normalize", "-lfr", "--format=text", stdin=f"{typed}\nslt".encode())
+    assert forced.stdout.endswith(b"\nsalut")
+
+
+def test_prose_with_a_comma_is_no_table(command):
+    assert command("normalize", "-lfr", stdin=b"bjr, message").stdout == b"bonjour, message"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.docx", ".docx"), ("a.xlsm", ".xlsm"), ("a.txt", "ZIP archive")]
+)
+def test_a_binary_file_is_named_for_what_it_is(command, tmp_path, name, cause):
+    (tmp_path / name).write_bytes(b"PK\x03\x04\xff")
+    assert_one_line_error(command("normalize", name), cause)
 
 
 CELLS = st.lists(st.sampled_from([*'=+-@＝",;|\t\r\n\0 ', "bcp", "é", "\u2028"])).map("".join)
@@ -137,6 +205,35 @@ def test_conllu_follows_the_convention_for_typos():
     assert list(changed[1][1]) == ["Polarity", "Typo", "VerbForm"]
 
 
+TREEBANK = """# sent_id = 1
+# text = l'tps passe bcp, jsuis dla
+1	l'	le	DET	_	_	2	det	_	SpaceAfter=No
+2	tps	temps	NOUN	_	_	3	nsubj	_	_
+3	passe	passer	VERB	_	_	0	root	_	_
+4	bcp	beaucoup	ADV	_	Abbr=Yes	3	advmod	_	SpaceAfter=No
+5	,	,	PUNCT	_	_	7	punct	_	_
+6-7	jsuis	_	_	_	_	_	_	_	_
+6	j	je	PRON	_	Typo=Yes	7	nsubj	_	CorrectForm=je
+7	suis	suivre	VERB	_	_	3	parataxis	_	_
+8	dla	là	ADV	_	_	7	advmod	_	_
+
+"""
+
+
+def test_a_valid_treebank_stays_valid(tmp_path):
+    written = normalized(TREEBANK, "conllu")
+    for text in (TREEBANK, written):
+        (tmp_path / "a.conllu").write_text(text, encoding="utf-8")
+        line = [Path(sys.executable).with_name("udvalidate"), "--lang=fr", "--level=3", "a.conllu"]
+        result = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+    (tokens,) = conllu.parse(written)
+    assert [token["misc"]["CorrectForm"] for token in tokens[:2]] == ["le", "temps"]
+    assert tokens[0]["misc"]["CorrectSpaceAfter"] == "Yes"
+    assert (tokens[3]["feats"], tokens[3]["misc"]["CorrectForm"]) == ({"Abbr": "Yes"}, "beaucoup")
+    assert tokens[5]["feats"] is None
+
+
 @pytest.mark.parametrize(
     ("file_format", "typed", "field", "cause"),
     [
@@ -144,6 +241,10 @@ def test_conllu_follows_the_convention_for_typos():
         ("csv", "id;avis\n1;a\n", None, "name the column to normalize with --field"),
         ("csv", "id,text\n1,a\n2,a,b\n", None, "line 3: expected 2 cell"),
         ("csv", 'id,text\n1,"a\n2,b\n', None, "line 2: a quoted cell is not closed"),
+        ("csv", "id,body,type\n1,merci bcp,text\n", None, "name the column .* 'body'"),
+        ("csv", "id,body,type\na,merci bcp,text\n", None, "name the column .* 'body'"),
+        ("csv", "id,body,type\n1,merci bcp,text\n", "text", "no column is named 'text'"),
+        ("tsv", 'text\n"slt\nbjr\nbcp"\n', None, "line 2: a quote opens here"),
         ("tsv", "a\tb\n", "3", "no column 3"),
         ("jsonl", '{"avis": "a"}\n', None, "found 'avis'"),
         ("jsonl", '{"text": "a"}\n[\n', None, "line 2: expected one JSON object"),
@@ -200,8 +301,8 @@ def test_the_format_follows_the_extension_and_gzip_goes_both_ways(command, tmp_p
     assert command("normalize", "-l", "fr", "in.CSV.gz", "-o", "in.CSV.gz").stderr == b""
     packed = (tmp_path / "in.CSV.gz").read_bytes()
     assert gzip.decompress(packed).decode() == "\ufeffText;n;normalized\r\nbjr;1;bonjour\r\n"
-    (tmp_path / "cut.gz").write_bytes(packed[:-12])
-    assert_one_line_error(command("normalize", "cut.gz"), "cut.gz is cut short")
+    (tmp_path / "cut.csv.gz").write_bytes(packed[:-12])
+    assert_one_line_error(command("normalize", "cut.csv.gz"), "cut.csv.gz is cut short")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from conftest import ROOT, assert_one_line_error, normalizer
 from fstnorm import Edit, FstnormError, Normalizer, OffsetMap
 from fstnorm._edit import apply_edits
+from fstnorm._io.pairs import read_pairs
 from fstnorm._options import ENGINES
 from hypothesis import given
 from hypothesis import strategies as st
@@ -167,3 +168,32 @@ def test_a_span_maps_to_what_its_characters_became(sizes, data):
         origins[became[0]].start,
         origins[became[-1]].stop,
     )
+
+
+@pytest.mark.parametrize("lines", ["bcp;marque\n", "bcp,marque\n", "bcp, marque\nslt, nom\n"])
+def test_a_keep_list_with_a_second_column_is_refused(tmp_path, lines):
+    (tmp_path / "keep.csv").write_text(lines)
+    with pytest.raises(FstnormError, match=r"line 1: .* second column"):
+        Normalizer("fr", keep=tmp_path / "keep.csv")
+
+
+def test_a_header_is_no_replacement_and_no_pair(tmp_path):
+    (path := tmp_path / "own.tsv").write_text("Source\tReplacement\ncmd\tlivraison\n")
+    assert (
+        Normalizer("fr", replace=path).normalize("la source, ma cmd") == "la source, ma livraison"
+    )
+    assert [pair.raw for pair in read_pairs(path)] == ["cmd"]
+
+
+@pytest.mark.parametrize("words", [("cafe", "café"), ("été", "ete"), None])
+def test_a_far_over_other_tokens_than_bytes_is_refused(tmp_path, words):
+    symbols = pynini.SymbolTable()
+    for symbol in ("<eps>", "rbt", "refund"):
+        symbols.add_symbol(symbol)
+    sides = (
+        pynini.accep(w, token_type="utf8" if words else symbols) for w in words or ("rbt", "refund")
+    )
+    with pynini.Far(str(tmp_path / "own.far"), "w") as far:
+        far["abbreviation"] = pynini.cross(*sides)
+    with pytest.raises(FstnormError, match="expected a rule over bytes"):
+        Normalizer("fr", grammar=tmp_path / "own.far")

@@ -5,7 +5,9 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from random import Random
 
+import datasets
 import pandas as pd
+import pynini
 import pytest
 import spacy
 from conftest import ROOT
@@ -86,3 +88,37 @@ def test_spacy_gives_each_part_of_an_elision_its_own_word():
 def test_a_whole_table_is_not_taken_for_its_column_names():
     with pytest.raises(TypeError, match="one column, not a whole DataFrame"):
         Normalizer("fr").normalize_many(pd.DataFrame({"text": ["merci bcp"]}))
+
+
+def test_spacy_norms_follow_its_own_tokens():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("fstnorm")
+    doc = nlp("i dont know")
+    assert (doc._.normalized, [t.norm_ for t in doc[1:3]]) == ("i don't know", ["do", "not"])
+
+
+def test_spacy_saves_lists_with_the_signs_of_its_own_syntax(tmp_path):
+    nlp = spacy.blank("fr")
+    nlp.add_pipe("fstnorm", config={"options": {"replace": [["@+", "à plus"], ["usd", "$ US"]]}})
+    for _ in range(2):
+        nlp.to_disk(tmp_path)
+        nlp = spacy.load(tmp_path)
+    assert nlp("10 usd @+")._.normalized == "10 $ US à plus"
+
+
+def test_datasets_caches_nothing_past_a_change_of_grammar(tmp_path):
+    datasets.Dataset.from_dict({"text": ["rbt"]}).save_to_disk(tmp_path / "data")
+    for meaning in ("refund", "rebate"):
+        with pynini.Far(str(tmp_path / "own.far"), "w") as far:
+            far["abbreviation"] = pynini.cross("rbt", meaning)
+        own = Normalizer("en", grammar=tmp_path / "own.far")
+        mapped = datasets.load_from_disk(tmp_path / "data").map(
+            lambda row, own: {"new": own.normalize(row["text"])}, fn_kwargs={"own": own}
+        )
+        assert mapped[0]["new"] == meaning
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA])
+def test_missing_values_pass_through(missing):
+    first, second = Normalizer("fr").normalize_many([missing, "bjr"])
+    assert (first is missing, second) == (True, "bonjour")

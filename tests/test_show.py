@@ -13,9 +13,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 @pytest.fixture(scope="module")
 def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
+        if not (
+            chromium := shutil.which("chromium")
+            or shutil.which(playwright.chromium.executable_path)
+        ):
+            pytest.skip("needs chromium on the PATH")
         yield playwright.chromium.launch(executable_path=chromium).new_page()
 
 

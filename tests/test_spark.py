@@ -3,6 +3,7 @@
 import os
 import runpy
 import shutil
+import subprocess
 import sys
 
 import pynini
@@ -23,6 +24,8 @@ TEXTS = [
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
+    if not shutil.which("java"):
+        pytest.skip("needs java on the PATH")
     folder = tmp_path_factory.mktemp("spark")
     with pytest.MonkeyPatch.context() as patch:
         # Executors are started from SPARK_HOME, and keep their work in it unless told otherwise.
@@ -68,6 +71,33 @@ def test_nulls_and_odd_texts_are_kept(spark):
     assert normalized(spark, texts, Normalizer("fr", keep=["nan"])) == expected
 
 
+def test_a_row_that_is_not_utf8_stays_as_it_is(spark):
+    rows = spark.createDataFrame([(b"merci bcp \xe9",), (b"merci bcp",)], "text binary")
+    found = rows.select(normalize(rows.text.cast("string"), Normalizer("fr")).cast("binary"))
+    assert [row[0] for row in found.collect()] == [b"merci bcp \xe9", b"merci beaucoup"]
+
+
+THROUGH_CONNECT = """
+import pyspark
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.remote("local[1]").config("spark.ui.enabled", "false").getOrCreate()
+del pyspark.SparkFiles  # As in pyspark-client.
+from fstnorm import Normalizer
+from fstnorm.spark import normalize
+columns = [normalize("text", Normalizer(*own)) for own in (["en"], ["own"])]
+print(list(spark.createDataFrame([("thx",)], "text string").select(*columns).first()))
+"""
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="needs java on the PATH")
+def test_packs_go_through_spark_connect(tmp_path):
+    shutil.copytree(BUILT_IN_FOLDER / "en", tmp_path / "own")
+    settings = {**os.environ, "SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    line = [sys.executable, "-c", THROUGH_CONNECT]
+    result = subprocess.run(line, cwd=tmp_path, env=settings, capture_output=True, text=True)
+    assert "['thanks', 'thanks']" in result.stdout, result.stderr[-3000:]
+
+
 def test_a_users_pack_grammar_and_lists_reach_the_executors(spark, tmp_path):
     own = tmp_path / "own"
     shutil.copytree(BUILT_IN_FOLDER / "en", own / "my pack")
@@ -94,13 +124,15 @@ def test_each_worker_opens_a_pack_once(spark):
         return texts.map(lambda _: [os.getpid(), *_opened.cache_info()[:2]])
 
     def counts():
-        found = frame(spark, TEXTS).select(worker(normalize("text", Normalizer("nl")))).collect()
-        return [row[0] for row in found]
+        normalized(spark, TEXTS, Normalizer("nl"))
+        found = frame(spark, TEXTS).repartition(16).select(worker("text")).collect()
+        return {pid: (hits, misses) for ((pid, hits, misses),) in found}
 
-    rows = counts() + counts()
-    for process in {pid for pid, _, _ in rows}:
-        assert len({misses for pid, _, misses in rows if pid == process}) == 1
-    assert len({(pid, hits) for pid, hits, _ in rows}) >= 2 * len(TEXTS) // 40
+    before, after = counts(), counts()
+    hits, misses = zip(
+        *(map(int.__sub__, after[p], before[p]) for p in before.keys() & after), strict=True
+    )
+    assert max(misses) <= 1 < sum(hits)
 
 
 def test_the_example_job(spark, tmp_path, monkeypatch):

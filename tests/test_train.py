@@ -47,10 +47,7 @@ def test_pairs_alone_make_a_pack_that_mends_words_it_never_saw(folder):
 def test_the_same_seed_gives_the_same_pack_from_either_format(folder, command, tmp_path):
     result = command("train", "--pairs", folder / "pairs.tsv", "-o", "xx")
     assert b"fold 5 of 5" in result.stderr
-    ours, theirs = contents(tmp_path / "xx"), contents(folder / "xx")
-    first, second = (json.loads(each.pop("manifest.json")) for each in (ours, theirs))
-    assert {key for key in first if first[key] != second[key]} == {"sources", "checksum"}
-    assert ours == theirs
+    assert contents(tmp_path / "xx") == contents(folder / "xx")
     assert command("normalize", "-l", "xx", stdin=b"mo pls\n").stdout == b"mo palas\n"
 
 
@@ -62,7 +59,7 @@ def test_words_text_and_pronunciations_are_used(folder, tmp_path):
     inputs = Inputs(
         [folder / "pairs.tsv"], *([tmp_path / name] for name in ("text", "words", "sounds"))
     )
-    train_pack(inputs, tmp_path / "xx", None, seed=0)
+    train_pack(inputs._replace(are_public=True), tmp_path / "xx", None, seed=0)
     trained = Normalizer(tmp_path / "xx")
     assert trained.normalize_many(["mo bikabike", "tuu sumasume"]) == [
         "mo bikabiken",

@@ -1,25 +1,29 @@
 """The public way in: text in, text or edits or a lattice out."""
 
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import TypeVar, cast
 
 from fstnorm._edit import Edit, apply_edits, shifted
 from fstnorm._engines import serves
 from fstnorm._engines.chooser import Line
 from fstnorm._engines.engine import Engine
 from fstnorm._errors import FstnormError
+from fstnorm._fingerprint import fingerprint
 from fstnorm._identify import Identifier
-from fstnorm._io.word_lists import File, read_keep, read_replace
+from fstnorm._io.word_lists import File, Replacements, read_keep, read_replace
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
-from fstnorm._pack import Pack, built_in_languages
+from fstnorm._pack import Pack, built_in_languages, checksum
 from fstnorm._threads import available_cores, fork_safe_lock, in_order
 from fstnorm._user_grammar import open_user_grammar
 
+Cell = TypeVar("Cell", bound=str | float | None)
 _AUTO = "auto"
 _BATCH_LINES = 1000
 _LOADING = fork_safe_lock()
@@ -47,7 +51,7 @@ class Normalizer:
         threshold: float = 0.0,
         phonetizer: str = "g2p",
         keep: File | Iterable[str] = (),
-        replace: File | Mapping[str, str] | None = None,
+        replace: Replacements | None = None,
         grammar: File | Iterable[File] = (),
     ) -> None:
         skipped = (skip,) if isinstance(skip, str) else tuple(skip)
@@ -65,36 +69,46 @@ class Normalizer:
         self._language, self._options = language, options
         self._engines: dict[str | Path, Engine] = {}
         self._grammars = list(map(open_user_grammar, options.grammar))
+        packs = built_in_languages() if language == _AUTO else [language]
+        self._checksums = [
+            *(Pack.find(name).manifest["checksum"] for name in packs),
+            *map(checksum, options.grammar),
+        ]
         self._identifier = Identifier(built_in_languages()) if language == _AUTO else None
         if self._identifier:
             self._served = {c for c in built_in_languages() if serves(Pack.find(c), options.engine)}
         else:
             self._engine(language)
 
-    def __getstate__(self) -> tuple[str | Path, Options]:
-        return self._language, self._options
+    def __getstate__(self) -> tuple[str | Path, Options, str]:
+        """The fingerprint is for whatever caches results by a pickle's hash, as `datasets` does."""
+        return self._language, self._options, fingerprint(self._checksums)
 
-    def __setstate__(self, state: tuple[Any, Options]) -> None:
-        self._open(*state)
+    def __setstate__(self, state: tuple[str | Path, Options, object]) -> None:
+        self._open(*state[:2])
 
     def normalize(self, text: str) -> str:
         return apply_edits(text, self.edits(text))
 
-    def normalize_many(self, texts: Iterable[str], jobs: int | None = None) -> list[str]:
-        """The same as `normalize` on each text, and faster: by default it uses every core."""
-        texts = _several(texts, "normalize")
-        return list(map(apply_edits, texts, self.edits_many(texts, jobs)))
+    def normalize_many(self, texts: Iterable[Cell], jobs: int | None = None) -> list[Cell]:
+        """The same as `normalize` on each text, and faster: by default it uses every core.
+
+        A missing value, such as `None` or NaN, is returned as it is.
+        """
+        cells = _several(texts, "normalize")
+        edited = zip(cells, self.edits_many(cells, jobs), strict=True)
+        return [cast(Cell, apply_edits(str(cell), own)) if own else cell for cell, own in edited]
 
     def edits(self, text: str) -> list[Edit]:
         """The edits that `normalize` applies, in order. They never overlap."""
         return self._edits_of([text])[0]
 
-    def edits_many(self, texts: Iterable[str], jobs: int | None = None) -> list[list[Edit]]:
+    def edits_many(self, texts: Iterable[Cell], jobs: int | None = None) -> list[list[Edit]]:
         """The same for `edits`."""
         if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
             raise FstnormError(f"expected jobs to be a whole number of 1 or more, found {jobs!r}")
-        texts = _several(texts, "edits")
-        batches = [texts[at : at + _BATCH_LINES] for at in range(0, len(texts), _BATCH_LINES)]
+        filled = [_text_of(cell) for cell in _several(texts, "edits")]
+        batches = [filled[at : at + _BATCH_LINES] for at in range(0, len(filled), _BATCH_LINES)]
         jobs = min(jobs or available_cores(), len(batches)) or 1
         return list(chain.from_iterable(in_order(self._edits_of, batches, jobs)))
 
@@ -140,7 +154,7 @@ class Normalizer:
             return self._engines[language]
 
 
-def _several(texts: Iterable[str], method: str) -> list[str]:
+def _several(texts: Iterable[Cell], method: str) -> list[Cell]:
     if isinstance(texts, str):
         raise TypeError(f"{method}_many takes several texts; use {method} for one")
     # Going through a table or a mapping gives the names of its columns.
@@ -149,7 +163,15 @@ def _several(texts: Iterable[str], method: str) -> list[str]:
     return list(texts)
 
 
-def _checked(text: str) -> str:
+def _text_of(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    # pandas.NA is told by its name, so that pandas need not be imported.
+    is_nan = isinstance(cell, Real) and math.isnan(cell)
+    return "" if cell is None or is_nan or type(cell).__name__ == "NAType" else _checked(cell)
+
+
+def _checked(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"expected a str, found {type(text).__name__}")
     return text

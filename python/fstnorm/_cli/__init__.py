@@ -10,6 +10,7 @@ from fstnorm._cli.arguments import parse
 from fstnorm._errors import FstnormError
 from fstnorm._io.printable import printable
 
+_ENDINGS = ("SIGTERM", "SIGHUP", "SIGQUIT")
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
@@ -17,7 +18,10 @@ _PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
     # An exception, unlike the default handler, lets half-written files be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for ending in signal.Signals:
+        # Under nohup, a hang-up stays ignored.
+        if ending.name in _ENDINGS and signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         if not sys.stdout:
             raise FstnormError("standard output is closed")

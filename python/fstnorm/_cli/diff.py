@@ -25,13 +25,12 @@ def run(arguments: Namespace) -> None:
     on_terminal = sys.stdout.isatty() and not arguments.output and not os.environ.get("NO_COLOR")
     coloured = arguments.color == "always" or (arguments.color == "auto" and on_terminal)
     template = _IN_COLOUR if coloured else _IN_PLAIN
-    with output_to(arguments.output) as output:
-        for source, _, records, edits in inputs.edited_batches(arguments):
-            place = f"{printable(source.name)}:" if len(arguments.files) > 1 else ""
-            for record, own in zip(records, edits, strict=True):
-                if record.text and own:
-                    marked = _marked(record.text, own, template)
-                    output.write(f"{place}{record.line_number}: {marked}\n".encode())
+    with output_to(arguments.output, "text") as output:
+        for batch in inputs.edited_batches(arguments, inputs.request_of(arguments)):
+            place = f"{printable(batch.source.name)}:" if len(arguments.files) > 1 else ""
+            for number, text, edits in batch.messages():
+                if edits:
+                    output.write(f"{place}{number}: {_marked(text, edits, template)}\n".encode())
             output.flush()
 
 

@@ -1,47 +1,68 @@
 """`fstnorm normalize`."""
 
 import codecs
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
 from fstnorm._cli import inputs
-from fstnorm._cli.console import output_to
+from fstnorm._cli.console import is_among, output_to
 from fstnorm._edit import Edit
 from fstnorm._errors import FstnormError
-from fstnorm._io.reading import TABLES, WITH_FIELDS
+from fstnorm._io.formats import FORMATS, extension_of
+from fstnorm._io.record import Request
 
-ABOUT = "normalize text, tables, JSON Lines or CoNLL-U"
+ABOUT = "normalize text, tables, JSON Lines, documents or CoNLL-U"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     inputs.add_arguments(parser)
     about = "also write each edit as JSON, with its offsets, kinds and confidence"
     parser.add_argument("--edits", action="store_true", help=about)
+    about = "put no ' before a CSV or TSV cell that a spreadsheet would take for a formula"
+    parser.add_argument("--verbatim", action="store_true", help=about)
 
 
 def run(arguments: Namespace) -> None:
-    formats = [file_format for _, file_format in inputs.formats_of(arguments)]
-    if len(formats) > 1 and (len(set(formats)) > 1 or formats[0] in TABLES):
+    names, path = inputs.names_of(arguments), arguments.output
+    read, *others = inputs.formats_of(names, arguments)
+    if others and (set(others) != {read} or not FORMATS[read].joins):
         raise FstnormError(
             "several tables, or formats, cannot share one output; run each by itself"
         )
-    inputs.spare_inputs(arguments, not arguments.edits or formats[0] in WITH_FIELDS)
+    written = "jsonl" if arguments.edits and not FORMATS[read].has_fields else read
+    if FORMATS[written].is_binary and not path and sys.stdout.isatty():
+        raise FstnormError(f"the output is {written}; name a file for it with -o")
+    inputs.spare_inputs(arguments, may_replace_messages=written == read)
+    request = inputs.request_of(arguments)._replace(
+        with_edits=arguments.edits,
+        guards_formulas=not arguments.verbatim,
+        in_place=is_among(names, path),
+    )
+    # Where --format overrules the input's extension, it overrules the same one on the output.
+    is_named_alike = path and written == read and extension_of(path) == extension_of(names[0])
+    is_free = is_named_alike and not FORMATS[written].is_binary
     encoder = codecs.getincrementalencoder(arguments.encoding)()
-    with output_to(arguments.output) as output:
-        for text in _output(arguments):
-            output.write(encoder.encode(text))
+    with output_to(path, None if is_free else written) as output:
+        for piece in _output(arguments, request):
+            output.write(piece if isinstance(piece, bytes) else encoder.encode(piece))
             output.flush()
 
 
-def _output(arguments: Namespace) -> Iterator[str]:
+def _output(arguments: Namespace, request: Request) -> Iterator[str | bytes]:
     source, ending = None, ""
-    with closing(inputs.edited_batches(arguments, arguments.edits)) as batches:
+    with closing(inputs.edited_batches(arguments, request)) as batches:
         for batch in batches:
             edits = batch.edits
             if not arguments.encoding.startswith("utf"):
-                edits = [[e for e in each if _can_encode(e, arguments.encoding)] for each in edits]
-            text = "".join([r.write(own) for r, own in zip(batch.records, edits, strict=True)])
+                edits = [[_encodable(own, arguments.encoding) for own in each] for each in edits]
+            pieces: list[Any] = [r.write(*own) for r, own in zip(batch.records, edits, strict=True)]
+            if FORMATS[batch.file_format].is_binary:
+                yield b"".join(pieces)
+                continue
+            text = "".join(pieces)
             if batch.source is not source:
                 text = (
                     _joint(ending, batch, arguments.edits)
@@ -53,9 +74,9 @@ def _output(arguments: Namespace) -> Iterator[str]:
 
 
 def _mark(batch: inputs.Batch, with_edits: bool) -> str:
-    """Spreadsheets need their byte-order mark back, and parsers of the other formats refuse one."""
-    is_kept = batch.file_format in TABLES or (batch.file_format == "text" and not with_edits)
-    return batch.source.byte_order_mark * is_kept
+    """Spreadsheets need their byte-order mark back, and parsers of some formats refuse one."""
+    is_prose = batch.file_format in ("text", "markdown", "html") and not with_edits
+    return batch.source.byte_order_mark * (is_prose or batch.file_format in ("csv", "tsv"))
 
 
 def _joint(ending: str, batch: inputs.Batch, with_edits: bool) -> str:
@@ -64,6 +85,10 @@ def _joint(ending: str, batch: inputs.Batch, with_edits: bool) -> str:
     return "\n" * (wanted - (len(ending) - len(ending.rstrip("\n"))))
 
 
-def _can_encode(edit: Edit, encoding: str) -> bool:
+def _encodable(edits: list[Edit], encoding: str) -> list[Edit]:
     """Latin-1 has no `œ`, so there the word stays as it was typed."""
-    return edit.replacement.encode(encoding, "ignore").decode(encoding) == edit.replacement
+    return [
+        e
+        for e in edits
+        if e.replacement.encode(encoding, "ignore").decode(encoding) == e.replacement
+    ]

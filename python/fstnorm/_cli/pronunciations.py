@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fstnorm._cli import flags
-from fstnorm._cli.console import needing_extra, spare, write_lines
+from fstnorm._cli.console import spare, write_lines
+from fstnorm._errors import needing_extra
 
 ABOUT = "extract pronunciations from a dump of the French Wiktionary"
 

@@ -15,9 +15,9 @@ def run(arguments: Namespace) -> None:
 
     inputs.spare_inputs(arguments)
     review = Review(flags.kept_words(arguments))
-    with output_to(arguments.output) as output:
-        for batch in inputs.edited_batches(arguments):
-            for record, edits in zip(batch.records, batch.edits, strict=True):
-                if record.text:
-                    review.add(record.text, edits)
+    with output_to(arguments.output, "html") as output:
+        for batch in inputs.edited_batches(arguments, inputs.request_of(arguments)):
+            for _, text, edits in batch.messages():
+                if text:
+                    review.add(text, edits)
         output.write(review.page().encode())

@@ -5,9 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fstnorm._cli import flags
-from fstnorm._cli.console import needing_extra
 from fstnorm._engines.neural import MODELS
-from fstnorm._errors import FstnormError
+from fstnorm._errors import FstnormError, needing_extra
 
 ABOUT = "make a pack from corrected messages"
 _DEFAULT_STEPS = 1000
@@ -20,6 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_files(parser, "--pronunciations", "word TAB IPA phones, with spaces between them")
     parser.add_argument("-o", "--output", type=Path, metavar="PACK", required=True)
     parser.add_argument("--from", dest="base", metavar="LANG", help="adapt this language or pack")
+    about = "the inputs are published, so the pack may hold words and phrases of single messages"
+    parser.add_argument("--public", action="store_true", help=about)
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     about = "also train a neural model: of a word in context, or of whole messages in these units"
     parser.add_argument("--seq2seq", choices=MODELS, help=about)
@@ -45,5 +46,6 @@ def run(arguments: Namespace) -> None:
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fstnorm").setLevel(logging.INFO)
-    inputs = Inputs(arguments.pairs, arguments.text, arguments.words, arguments.pronunciations)
+    files = (arguments.pairs, arguments.text, arguments.words, arguments.pronunciations)
+    inputs = Inputs(*files, arguments.public)
     train_pack(inputs, arguments.output, arguments.base, arguments.seed, course)

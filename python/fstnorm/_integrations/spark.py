@@ -11,11 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
-from pyspark import SparkFiles
 from pyspark.sql import Column, SparkSession, functions
-from pyspark.sql.types import StringType
+from pyspark.sql.types import BinaryType
 
-from fstnorm._errors import FstnormError
 from fstnorm._normalizer import Normalizer
 from fstnorm._options import Options
 from fstnorm._pack import MANIFEST, Pack, checksum
@@ -31,36 +29,50 @@ class _Order(NamedTuple):
 
 
 def normalized_column(column: Column | str, normalizer: Normalizer) -> Column:
-    language, options = normalizer.__getstate__()
+    language, options, _ = normalizer.__getstate__()
     if isinstance(language, Path):
         pack = Pack(language)
         language = _shipped([language / MANIFEST, *map(pack.file, pack.manifest["files"])])
     grammars = tuple(_shipped([path]) / path.name for path in options.grammar)
     order = _Order(language, replace(options, grammar=grammars))
 
-    def normalized(texts: pd.Series) -> pd.Series:
+    def normalized(cells: pd.Series) -> pd.Series:
+        texts = list(map(_decoded, cells))
         # Spark gives each task one core.
-        found = iter(_opened(order).normalize_many(texts.dropna(), jobs=1))
-        return pd.Series([None if null else next(found) for null in texts.isna()], dtype=object)
+        found = _opened(order).normalize_many(texts, jobs=1)
+        results = zip(cells, found, strict=True)
+        return pd.Series([c if new is None else new.encode() for c, new in results], dtype=object)
 
+    # Spark's strings may hold any bytes, and Arrow's may not.
     typed = functions.col(column) if isinstance(column, str) else column
-    result: Column = functions.pandas_udf(normalized, StringType())(typed.cast("string"))
+    in_bytes = functions.pandas_udf(normalized, BinaryType())(typed.cast("string").cast("binary"))
+    result: Column = in_bytes.cast("string")
     return result
+
+
+def _decoded(cell: bytes | None) -> str | None:
+    try:
+        return None if cell is None else cell.decode()
+    except UnicodeDecodeError:
+        return None
 
 
 def _shipped(files: list[Path]) -> Path:
     """The folder in which executors find `files`. It is named after their content, since Spark
     refuses two files of one name."""
     session = SparkSession.active()
-    if not hasattr(session, "sparkContext"):
-        raise FstnormError("your own pack or grammar cannot be sent through Spark Connect")
+    context = getattr(session, "sparkContext", None)
     digest = hashlib.sha256(repr([(path.name, checksum(path)) for path in files]).encode())
-    archive = _outbox(session.sparkContext.applicationId) / f"fstnorm-{digest.hexdigest()}.tar"
+    outbox = _outbox(context.applicationId if context else session.session_id)
+    archive = outbox / f"fstnorm-{digest.hexdigest()}.tar"
     if not archive.exists():
         with tarfile.open(archive, "w", dereference=True) as tar:
             for path in files:
                 tar.add(path, path.name)
-        session.sparkContext.addArchive(str(archive))
+        if context:
+            context.addArchive(str(archive))
+        else:
+            session.addArtifacts(str(archive), archive=True)
     return Path(archive.name)
 
 
@@ -74,6 +86,9 @@ def _outbox(application: str) -> Path:
 
 @lru_cache(_NORMALIZERS_IN_A_WORKER)
 def _opened(order: _Order) -> Normalizer:
+    # A client of Spark Connect lacks it.
+    from pyspark import SparkFiles
+
     def fetched(path: Path) -> Path:
         return Path(SparkFiles.get(str(path)))
 
@@ -82,5 +97,6 @@ def _opened(order: _Order) -> Normalizer:
     normalizer.__setstate__((
         fetched(language) if isinstance(language, Path) else language,
         replace(options, grammar=tuple(map(fetched, options.grammar))),
+        None,
     ))  # fmt: skip
     return normalizer

@@ -7,13 +7,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from rapidfuzz.distance.Levenshtein import distance
+
 from fstnorm._edit import Edit
 from fstnorm._io.record import Record, Request, verbatim
 from fstnorm._io.source import LONE_RETURN, Source, blocks, split_ending
 from fstnorm._io.tokenized import Tokenized
 
 _COLUMNS = 10
-_ID, _FORM, _FEATS, _MISC = 0, 1, 5, 9
+_MOST_WORDS_IN_TOKEN = 100
+_ID, _FORM, _FEATS, _HEAD, _RELATION, _MISC = 0, 1, 5, 6, 7, 9
 _TOKEN_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 
 
@@ -24,7 +27,7 @@ def records(source: Source, request: Request) -> Iterator[Record]:
             continue
         spaced = ["SpaceAfter=No" not in _items(cells[_MISC]) for cells in tokens.values()]
         sentence = Tokenized([cells[_FORM] for cells in tokens.values()], spaced)
-        yield Record(sentence.text, partial(_written, lines, tokens, sentence), first)
+        yield Record([sentence.text], partial(_written, lines, tokens, sentence), first)
 
 
 def _surface_tokens(
@@ -54,29 +57,62 @@ def _written(
     lines: list[str], tokens: dict[int, list[str]], sentence: Tokenized, edits: list[Edit]
 ) -> str:
     output, places = list(lines), list(tokens)
+    annotated = _annotated(lines)
     for first, last, text in sentence.corrections(edits):
-        forms = sentence.tokens[first : last + 1]
-        if any("CorrectForm=" in tokens[place][_MISC] for place in places[first : last + 1]):
+        own = places[first : last + 1]
+        if any(_words_of(tokens[place]) & annotated for place in own):
             continue
-        for number, correct in enumerate(_shared_out(text, forms), first):
-            cells = list(tokens[places[number]])
+        pieces = _shared_out(text, sentence.tokens[first : last + 1])
+        for number, (place, piece) in enumerate(zip(own, pieces, strict=True), first):
+            cells, correct = list(tokens[place]), piece.strip()
             notes = [f"CorrectForm={_escaped(correct)}"] * (correct != cells[_FORM])
-            if number < last and sentence.spaced[number]:
-                notes.append("CorrectSpaceAfter=No")
-            if number == first:
+            if number < last and (is_spaced := piece.endswith(" ")) != sentence.spaced[number]:
+                notes.append(f"CorrectSpaceAfter={'Yes' if is_spaced else 'No'}")
+            # An abbreviation is meant, and is no typo.
+            is_typo = correct != cells[_FORM] or number == first
+            if notes and is_typo and "Abbr=Yes" not in _items(cells[_FEATS]):
                 features = {*_items(cells[_FEATS]), "Typo=Yes"}
                 cells[_FEATS] = "|".join(sorted(features, key=str.lower))
             cells[_MISC] = "|".join(dict.fromkeys([*_items(cells[_MISC]), *notes])) or "_"
-            output[places[number]] = "\t".join(cells) + split_ending(lines[places[number]])[1]
+            output[place] = "\t".join(cells) + split_ending(lines[place])[1]
     return "".join(output)
 
 
+def _annotated(lines: list[str]) -> set[str]:
+    """The IDs of the words whose spelling the treebank has already judged."""
+    found, in_longer_token = set(), set()
+    for cells in (line.split("\t") for line in lines if not line.startswith("#")):
+        if "-" in cells[_ID]:
+            in_longer_token |= _words_of(cells)
+        is_marked = "Typo=Yes" in cells[_FEATS] or "Abbr=Yes" in cells[_FEATS]
+        if "Correct" in cells[_MISC] or (is_marked and cells[_ID] in in_longer_token):
+            found |= _words_of(cells)
+        if cells[_RELATION] == "goeswith":
+            found |= {cells[_ID], cells[_HEAD]}
+    return found
+
+
+def _words_of(cells: list[str]) -> set[str]:
+    first, _, last = cells[_ID].partition("-")
+    if not last:
+        return {first}
+    return set(map(str, range(int(first), int(last) + 1)[:_MOST_WORDS_IN_TOKEN]))
+
+
 def _shared_out(text: str, forms: list[str]) -> list[str]:
-    """A correct form for each of the tokens that became `text`. It spares the later ones."""
-    rest = "".join(forms[1:])
-    if text.endswith(rest) and text != rest:
-        return [text.removesuffix(rest), *forms[1:]]
-    return [text, *["_"] * (len(forms) - 1)]
+    """Cuts `text` into a piece for each of the tokens that became it, with any space after it."""
+    if len(words := re.findall(r"\S+\s*", text)) == len(forms):
+        return words
+    pieces = []
+    for number, form in enumerate(forms[:-1], 1):
+        rest = "".join(forms[number:])
+        cuts = [at for at in range(1, len(text) - len(forms[number:]) + 1) if text[at] != " "]
+        costs = [distance(form, text[:at].strip()) + distance(rest, text[at:]) for at in cuts]
+        # Of equal cuts the last, so that the apostrophe of `j'ai` goes with `j`.
+        cut = max(zip(cuts, costs, strict=True), key=lambda c: (-c[1], c[0]), default=(1, 0))[0]
+        pieces.append(text[:cut] or "_")
+        text = text[cut:]
+    return [*pieces, text or "_"]
 
 
 def _items(cell: str) -> list[str]:

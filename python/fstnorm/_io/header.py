@@ -1,82 +1,68 @@
-"""Finds a table's header under its title, and from it the delimiter and the column to read."""
+"""Tells a table's header from the title above it and the data below it."""
 
-import csv
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from fstnorm._io.record import missing_field, position_of
-from fstnorm._io.rows import next_line
-from fstnorm._io.source import Source
+from fstnorm._io.fields import missing_field, position_of
 
-_MOST_LINES_ABOVE = 30
-_LINES_LOOKED_AHEAD = 200
-_MOST_HEADER_CHARS = 100_000
-
-
-class Layout(NamedTuple):
-    delimiter: str
-    column: int
-    # The lines above the header, which have been read. None if there is no header.
-    title: list[str] | None
+MOST_ROWS_ABOVE = 30
+_NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")
+Rows = Sequence[Sequence[str]]
+Fields = Sequence[str | None]
 
 
-def find_layout(source: Source, field: str | None, delimiters: str) -> Layout | None:
-    """Leaves `source` at the header. None for a file with nothing in it."""
-    lines: list[str] = []
-    # Past the header, only lines that have already arrived are looked at.
-    while (source.arrived or not _best_header(lines, field, delimiters)) and (
-        len(lines) < _LINES_LOOKED_AHEAD and (line := next_line(source))
-    ):
-        lines.append(line)
-        if not source.arrived and line.strip() and (field is None or field.isdecimal()):
-            break
-    source.put_back(lines)
-    filled = [line for line in lines if line.strip(delimiters + ' "\r\n')]
-    if not filled:
-        return None
-
-    if found := _best_header(lines, field, delimiters):
-        above, delimiter, column = found
-        if len(_cells(lines[above], delimiter)) == 1:
-            delimiter = _unused_delimiter(lines[above:], delimiters) or delimiter
-        return Layout(delimiter, column, [next(source) for _ in range(above)])
-    delimiter = max(delimiters, key=lambda d: sum(len(_cells(line, d)) > 1 for line in filled))
-    if field and field.isdecimal() and int(field):
-        return Layout(delimiter, int(field) - 1, None)
-    rows = [_cells(line, delimiter) for line in filled[:_MOST_LINES_ABOVE]]
-    names = max(rows[:5], key=lambda cells: sum(map(bool, cells)))
-    problem = missing_field(field, "column", names)
-    raise source.error(f"{problem}. Without a header, give the column's number", 1)
+class Header(NamedTuple):
+    # None for a table without a header.
+    row: int | None
+    columns: list[int]
 
 
-def _best_header(
-    lines: list[str], field: str | None, delimiters: str
-) -> tuple[int, str, int] | None:
-    """The first line that names the field. One that has nothing else on it may be a title."""
+def find_header(rows: Rows, fields: Fields) -> Header | None:
+    """The first row that names the fields. One that has nothing else in it may be a title."""
+    width = max(map(len, rows), default=0)
+    numbers = {field: n - 1 for field in fields if 0 < (n := _number(field)) <= width}
+    if len(numbers) == len(fields):
+        return Header(None, [numbers[field] for field in fields])
     alone = None
-    for above, line in enumerate(lines[:_MOST_LINES_ABOVE]):
-        matches = [
-            (len(cells), -order, delimiter, column, sum(map(bool, cells)))
-            for order, delimiter in enumerate(delimiters)
-            if (column := position_of(field, cells := _cells(line, delimiter))) is not None
-        ]
-        if matches and not (field and field.isdecimal() and above):
-            *_, delimiter, column, filled = max(matches)
-            if filled > 1:
-                return above, delimiter, column
-            alone = alone or (above, delimiter, column)
+    for at, cells in enumerate(rows[: MOST_ROWS_ABOVE + 1]):
+        found = [numbers.get(field, position_of(field, cells)) for field in fields]
+        columns = [column for column in found if column is not None]
+        if columns == found and not _is_data(rows, at, columns[0], is_guess=fields[0] is None):
+            if filled(cells) > 1:
+                return Header(at, columns)
+            alone = alone or Header(at, columns)
     return alone
 
 
-def _unused_delimiter(lines: list[str], delimiters: str) -> str | None:
-    """A table of one column shows its delimiter only by quoting the cells that contain it."""
-    for delimiter in delimiters:
-        try:
-            if all(len(cells) <= 1 for cells in csv.reader(lines, delimiter=delimiter)):
-                return delimiter
-        except csv.Error:
-            continue
-    return None
+def why_no_header(rows: Rows, fields: Fields) -> str:
+    names = max([cells for cells in rows if filled(cells)][:5], key=filled)
+    width = max(map(len, rows))
+    absent = (f for f in fields if position_of(f, names) is None and not 0 < _number(f) <= width)
+    field = next(absent, fields[0])
+    if _number(field):
+        return f"there is no column {field}, only {width}"
+    return f"{missing_field(field, 'column', names)}. Without a header, give the column's number"
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line[:_MOST_HEADER_CHARS].rstrip("\r\n")], delimiter=delimiter), [])
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _number(field: str | None) -> int:
+    return int(field) if field and field.isdecimal() else 0
+
+
+def _is_data(rows: Rows, at: int, column: int, is_guess: bool) -> bool:
+    """Whether a row that has a field's name in it has it as a value: `1,merci,text`."""
+    own = rows[at]
+    wide = [above for above in range(at) if filled(rows[above]) >= max(2, filled(own))]
+    if not wide:
+        return False
+    recurs = any(row[column : column + 1] == own[column : column + 1] for row in rows[at + 1 :])
+    follows_names = all(map(filled, rows[wide[0] : at])) and not _has_number(rows[wide[0]])
+    return _has_number(own) or recurs or (is_guess and follows_names)
+
+
+def _has_number(cells: Sequence[str]) -> bool:
+    return any(_NUMBER_OR_DATE.fullmatch(cell.strip()) for cell in cells)

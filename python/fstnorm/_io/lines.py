@@ -7,6 +7,20 @@ from pathlib import Path
 from fstnorm._errors import FstnormError
 
 BYTE_ORDER_MARK = "\ufeff"
+# How files that are not text begin.
+_SIGNATURES = {
+    b"\x1f\x8b": "gzipped; unpack it first",
+    b"PK\x03\x04": "a ZIP archive, such as a .docx or .xlsx file, and not text",
+    b"PAR1\x15": "a Parquet file, and not text",
+    b"%PDF-1.": "a PDF; save it as text",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file; save it as text, CSV or .xlsx",
+}
+
+
+def refuse_binary(start: bytes, name: str) -> None:
+    for signature, what in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise FstnormError(f"{name} is {what}")
 
 
 def decode(line: bytes, name: str, number: int) -> str:
@@ -29,6 +43,7 @@ def open_bytes(path: Path) -> BufferedReader:
 def read_lines(path: Path) -> Iterator[str]:
     """Yield each line without its ending, and the first without a byte-order mark."""
     with open_bytes(path) as file:
+        refuse_binary(file.peek(), str(path))
         # Some spreadsheets on macOS end their lines in a carriage return alone.
         lines = (line for ended in file for line in ended.rstrip(b"\r\n").split(b"\r"))
         for number, line in enumerate(lines, 1):

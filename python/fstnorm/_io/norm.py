@@ -40,11 +40,13 @@ def records(source: Source, request: Request) -> Iterator[Record]:
         if not lines[0].strip():
             yield verbatim(_ending_of(lines[0]))
             continue
-        rows = (
+        rows = [
             parse_row(split_ending(line)[0], source.name, n) for n, line in enumerate(lines, first)
-        )
+        ]
+        if request.in_place and any(row.gold for row in rows):
+            raise source.error("the gold column would be lost; write to another file", first)
         message = Tokenized([row.raw for row in rows])
-        yield Record(message.text, partial(_written, message, lines), first)
+        yield Record([message.text], partial(_written, message, lines), first)
 
 
 def _written(message: Tokenized, lines: list[str], edits: list[Edit]) -> str:

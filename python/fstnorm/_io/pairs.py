@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fstnorm._errors import FstnormError
 from fstnorm._io import norm
+from fstnorm._io.fields import names_a_pair
 from fstnorm._io.lines import read_lines
 from fstnorm._io.tokenized import Tokenized
 
@@ -49,6 +50,10 @@ def stream_pairs(path: Path) -> Iterator[Pair]:
 def read_gold_tokens(path: Path) -> Iterator[list[norm.Row]]:
     has_gold = False
     for rows in norm.read_messages(read_lines(path), str(path)):
+        first = rows[0]
+        has_header = first.line_number == 1 and names_a_pair([first.raw, first.gold or ""])
+        if not (rows := rows[has_header:]):
+            continue
         if not (has_gold := has_gold or any(row.gold for row in rows)):
             raise FstnormError(f"{path}: expected raw TAB gold, found no gold column")
         # Taking a row without a tab for a merge would teach a pack to delete that word.
@@ -74,10 +79,11 @@ def _tokens(path: Path) -> Iterator[Pair]:
 
 
 def _lines(path: Path) -> Iterator[Pair]:
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
+    filled = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
+    for count, (number, line) in enumerate(filled):
         cells = line.rstrip("\t").split("\t")
+        if not count and names_a_pair(cells):
+            continue
         if len(cells) != 2:
             raise FstnormError(
                 f"{path}, line {number}: expected raw TAB gold, found {len(cells)} column(s)"

@@ -1,51 +1,25 @@
 """Opens users' files, in any format, as batches of records."""
 
 import gzip
+import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
 from fstnorm._errors import FstnormError
-from fstnorm._io import conllu, json_lines, norm, table, text
+from fstnorm._io import formats, text
+from fstnorm._io.formats import FORMATS, is_gzipped
+from fstnorm._io.layout import delimiter_of_table
 from fstnorm._io.lines import open_bytes
 from fstnorm._io.record import Record, Request
 from fstnorm._io.source import Source
 
 STANDARD_INPUT = "-"
-FORMATS: dict[str, Callable[[Source, Request], Iterator[Record]]] = {
-    "text": text.records,
-    "norm": norm.records,
-    "jsonl": json_lines.records,
-    "csv": partial(table.records, delimiters=",;\t|"),
-    "tsv": partial(table.records, delimiters="\t"),
-    "conllu": conllu.records,
-}
-TABLES = ("csv", "tsv")
-WITH_FIELDS = ("jsonl", *TABLES)
-_OTHER_EXTENSIONS = {"ndjson": "jsonl", "tab": "tsv"}
-WORKBOOKS = ("xlsx", "xls", "ods", "numbers")
-ARCHIVES = ("zip", "bz2", "xz", "zst")
-_NOT_READ = {
-    **dict.fromkeys(WORKBOOKS, "save the sheet as CSV"),
-    **dict.fromkeys(ARCHIVES, "unpack it, or compress it with gzip"),
-    "conll": "if it is CoNLL-U, give --format conllu",
-    "json": "if it has an object on each line, give --format jsonl",
-}
-
-
-def is_gzipped(name: str | Path) -> bool:
-    return Path(name).suffix.lower() == ".gz"
-
-
-def format_of(name: str) -> str:
-    extension = Path(Path(name).stem if is_gzipped(name) else name).suffix.lower()[1:]
-    if extension in _NOT_READ:
-        raise FstnormError(f"cannot tell how to read {name}; {_NOT_READ[extension]}")
-    return extension if extension in FORMATS else _OTHER_EXTENSIONS.get(extension, "text")
+_BATCH_RECORDS = 1000
 
 
 @contextmanager
@@ -60,16 +34,33 @@ def opened(name: str, encoding: str) -> Iterator[tuple[Source, BufferedIOBase]]:
         yield Source(stream, name, encoding), file
 
 
+def refuse_other_than_text(source: Source) -> None:
+    """For input whose format nothing has named: its keys and labels would be taken for words."""
+    lines, likely = source.peek(), None
+    if delimiter := delimiter_of_table(lines):
+        likely = "tsv" if delimiter == "\t" else "csv"
+    with suppress(ValueError, RecursionError):
+        if lines and lines[0].startswith('{"') and json.loads(lines[0]):
+            likely = "jsonl"
+    if likely:
+        raise FstnormError(
+            f"{source.name} looks like {likely}; give --format {likely},"
+            " or --format text to normalize whole lines"
+        )
+
+
 def batches(source: Source, file_format: str, request: Request) -> Iterator[list[Record]]:
     """The records that have arrived so far. A file comes in large batches, and a line typed at a
     terminal comes at once."""
-    records = FORMATS[file_format](source, request)
-    if request.with_edits and file_format not in WITH_FIELDS:
+    records = formats.records(source, file_format, request)
+    if request.with_edits and not FORMATS[file_format].has_fields:
         records = text.as_json_lines(records, source.encoding)
     batch: list[Record] = []
     reads = 1
     for record in records:
         batch.append(record)
+        if source.ended or FORMATS[file_format].is_binary:
+            batch += islice(records, _BATCH_RECORDS)
         # A record may end beyond what had arrived. Such batches would else never close.
         if not source.arrived or source.reads > reads + 1:
             yield batch

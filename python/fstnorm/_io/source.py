@@ -5,14 +5,14 @@ import zlib
 from collections import deque
 from collections.abc import Iterator
 from io import BufferedIOBase
+from itertools import islice
 
 from fstnorm._errors import FstnormError
-from fstnorm._io.lines import BYTE_ORDER_MARK
+from fstnorm._io.lines import BYTE_ORDER_MARK, refuse_binary
 
 MAX_RECORD_BYTES = 16 << 20
 LONE_RETURN = "expected lines to end in LF or CRLF, found CR"
 _READ_BYTES = 1 << 16
-_GZIP_MAGIC = b"\x1f\x8b"
 
 
 def byte_length(text: str) -> int:
@@ -30,19 +30,24 @@ class Source(Iterator[str]):
         # What was taken off the start of the first line.
         self.byte_order_mark = ""
         self.arrived: deque[str] = deque()
-        self._stream = stream
+        self.stream = stream
         self._decoder = codecs.getincrementaldecoder(encoding)()
         self._unfinished: list[str] = []
         self._unfinished_bytes = 0
-        self._started = self._ended = False
+        self._started = self.ended = False
 
     def __next__(self) -> str:
         while not self.arrived:
-            if self._ended:
+            if self.ended:
                 raise StopIteration
             self._read()
         self.line_number += 1
         return self.arrived.popleft()
+
+    def peek(self) -> list[str]:
+        """The lines that have arrived: at least one, unless there are no more."""
+        self.put_back(list(islice(self, 1)))
+        return list(self.arrived)
 
     def put_back(self, lines: list[str]) -> None:
         self.arrived.extendleft(reversed(lines))
@@ -69,16 +74,18 @@ class Source(Iterator[str]):
             rest = others.pop()
             self.arrived += (line + "\n" for line in ("".join(self._unfinished), *others))
             self._unfinished, self._unfinished_bytes = [rest], byte_length(rest)
-        elif self._ended and self._unfinished_bytes:
+        elif self.ended and self._unfinished_bytes:
             self.arrived.append("".join(self._unfinished))
 
     def _decoded(self) -> str:
         self.reads += 1
         state = self._decoder.getstate()
         try:
-            block = self._stream.read1(_READ_BYTES)
-            self._ended = not block
-            return self._decoder.decode(block, self._ended)
+            block = self.stream.read1(_READ_BYTES)
+            self.ended = not block
+            if self.reads == 1:
+                refuse_binary(block, self.name)
+            return self._decoder.decode(block, self.ended)
         except UnicodeError as error:
             self._decoder.setstate(state)
             raise self._undecodable(block, error) from None
@@ -89,8 +96,6 @@ class Source(Iterator[str]):
 
     def _undecodable(self, block: bytes, error: UnicodeError) -> FstnormError:
         """Decodes the block again a byte at a time, to count the lines before the fault."""
-        if self.reads == 1 and block.startswith(_GZIP_MAGIC):
-            return FstnormError(f"{self.name} is gzipped; unpack it, or name a file ending in .gz")
         number = self.line_number + 1
         try:
             for at in range(len(block)):

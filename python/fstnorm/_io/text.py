@@ -4,21 +4,15 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from fstnorm._edit import Edit, apply_edits
-from fstnorm._io.record import (
-    EDITS_FIELD,
-    RESULT_FIELD,
-    Record,
-    Request,
-    as_json,
-    edits_as_data,
-)
+from fstnorm._io.fields import EDITS_FIELD, RESULT_FIELD
+from fstnorm._io.record import Record, Request, as_json, edits_as_data, verbatim
 from fstnorm._io.source import Source, split_ending
 
 
 def records(source: Source, request: Request) -> Iterator[Record]:
     for line in source:
         text, ending = split_ending(line)
-        yield Record(text, partial(_written, text, ending), source.line_number)
+        yield Record([text], partial(_written, text, ending), source.line_number)
 
 
 def _written(text: str, ending: str, edits: list[Edit]) -> str:
@@ -33,7 +27,7 @@ def as_json_lines(found: Iterable[Record], encoding: str) -> Iterator[Record]:
         return as_json({"text": text, **result}, encoding) + "\n"
 
     for record in found:
-        if record.text is None:
-            yield record._replace(write=lambda _: "")
+        if record.texts:
+            yield record._replace(write=partial(written, record.texts[0]))
         else:
-            yield record._replace(write=partial(written, record.text))
+            yield verbatim("")

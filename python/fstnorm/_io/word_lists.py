@@ -2,14 +2,18 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fstnorm._errors import FstnormError
+from fstnorm._io.fields import names_a_pair
 from fstnorm._io.lines import read_lines
 from fstnorm._pack.language import word_key
 
+_SECOND_COLUMN = re.compile(r'[\w"] ?[;|] ?[\w"]|[^\W\d],[\w"]|\d,[^\W\d]|",')
 File = str | os.PathLike[str]
+Replacements = File | Mapping[str, str] | Sequence[Sequence[str]]
 
 
 def phrase_key(text: str) -> str:
@@ -18,23 +22,24 @@ def phrase_key(text: str) -> str:
 
 def read_keep(keep: File | Iterable[str]) -> tuple[str, ...]:
     if isinstance(keep, str | os.PathLike):
-        # A spreadsheet ends each line with a delimiter for each of its empty columns.
-        keep = (word.rstrip(",;") for _, (word,) in _rows(Path(keep), "one word"))
+        keep = _words_to_keep(Path(keep))
     return tuple(sorted({phrase_key(_text(word, "keep")) for word in keep} - {""}))
 
 
-def read_replace(*tables: File | Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+def read_replace(*tables: Replacements) -> tuple[tuple[str, str], ...]:
     """Each source as it was given, and its replacement."""
     rows: list[tuple[str, list[str]]] = []
     for table in tables:
         if isinstance(table, str | os.PathLike):
-            rows += _rows(Path(table), "source TAB replacement")
-        elif isinstance(table, Mapping):
-            rows += (("replace", [_text(cell, "replace") for cell in row]) for row in table.items())
-        else:
+            own = list(_rows(Path(table), "source TAB replacement"))
+            rows += own[bool(own) and names_a_pair(own[0][1]) :]
+            continue
+        pairs = table.items() if isinstance(table, Mapping) else table
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
             raise TypeError(
-                f"expected a file or a mapping for replace, found {type(table).__name__}"
+                f"expected a file, a mapping or pairs for replace, found {type(table).__name__}"
             )
+        rows += (("replace", [_text(cell, "replace") for cell in pair]) for pair in pairs)
     found: dict[str, tuple[str, str]] = {}
     for place, (source, replacement) in rows:
         if not (source and replacement) or not replacement.replace("\xa0", "").isprintable():
@@ -42,6 +47,16 @@ def read_replace(*tables: File | Mapping[str, str]) -> tuple[tuple[str, str], ..
         if found.setdefault(phrase_key(source), (source, replacement))[1] != replacement:
             raise FstnormError(f"{place}: {source!r} has another replacement already")
     return tuple(sorted(found.values()))
+
+
+def _words_to_keep(path: Path) -> Iterator[str]:
+    # A spreadsheet ends each line with a delimiter for each of its empty columns.
+    rows = [(place, word.rstrip(",;")) for place, (word,) in _rows(path, "one word")]
+    all_have_commas = len(rows) > 1 and all(", " in word for _, word in rows)
+    for place, word in rows:
+        if all_have_commas or _SECOND_COLUMN.search(word):
+            raise FstnormError(f"{place}: expected one word or phrase, found a second column")
+        yield word
 
 
 def _text(word: object, option: str) -> str:

@@ -25,7 +25,8 @@ from fstnorm._pack.rewrites import write_rewrites
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import STOP, Token
 from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
-from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.lm.ngram_models import estimate_words
+from fstnorm._training.privacy import shareable_words
 
 
 class Sample(NamedTuple):
@@ -53,11 +54,13 @@ class Materials:
     # The share of the pairs' own language model in the mixture.
     pairs_model_share: float
     # Writes the files that depend on the pairs, if the lexicon does, and names the spelling model.
-    write_vocabulary: Callable[[Path, list[Sample]], str | None] | None = None
+    write_vocabulary: Callable[[Path, list[Sample], set[str] | None], str | None] | None = None
     # Distinguishes the files of these pairs from those of a pack that is being adapted.
     suffix: str = ""
     inherited_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     inherited_capitals: dict[str, int] = field(default_factory=dict)
+    # Standard text that is as private as the pairs. None if all may go into the pack.
+    private_text: list[str] | None = None
 
     @property
     def language(self) -> Language:
@@ -79,17 +82,24 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
         materials.folder, folder, False, own_manifest, _link_or_copy, dirs_exist_ok=True
     )
     manifest = dict(materials.manifest)
-    if materials.write_vocabulary and (spelling := materials.write_vocabulary(folder, samples)):
+    shareable, write_vocabulary = None, materials.write_vocabulary
+    if materials.private_text is not None:
+        pairs = (sample.aligned for sample in samples)
+        shareable = shareable_words(pairs, materials.private_text, materials.segmenter)
+    if write_vocabulary and (spelling := write_vocabulary(folder, samples, shareable)):
         manifest["spelling_model"] = spelling
     language, suffix = materials.language, materials.suffix
     tokenized = [materials.segmenter.segment(sample.aligned.raw) for sample in samples]
 
     counts = _writable(_count_replacements(samples, tokenized), folder, language)
+    capitals = _count_capitals(samples, tokenized)
+    if shareable is not None:
+        counts = Counter({p: n for p, n in counts.items() if p[0] != p[1] or p[0] in shareable})
+        capitals = {word: packed for word, packed in capitals.items() if word in shareable}
     remembered = counts + materials.inherited_counts
     Table.write(folder / "replacements.fst", {"\t".join(pair): n for pair, n in remembered.items()})
     Table.write(folder / "merges.fst", {typed: 0 for typed, _ in remembered if " " in typed})
-    capitals = materials.inherited_capitals | _count_capitals(samples, tokenized)
-    Table.write(folder / "capitals.fst", capitals)
+    Table.write(folder / "capitals.fst", materials.inherited_capitals | capitals)
 
     rewrites = learn_rewrites(counts)
     write_rewrites(folder / f"learned{suffix}.tsv", rewrites, "learned from training pairs")
@@ -103,7 +113,7 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     manifest["grammars"] = [*manifest.get("grammars", []), far.name]
 
     sentences = _gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst"))
-    model = estimate(sentences, folder / f"pairs{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
+    model = estimate_words(sentences, folder / f"pairs{suffix}", tools, shareable is None)
     others = manifest.get("word_models", {})
     share = materials.pairs_model_share if others else 1.0
     manifest["word_models"] = {name: round(own * (1 - share), 4) for name, own in others.items()}
@@ -174,8 +184,8 @@ def _count_capitals(samples: list[Sample], tokenized: list[list[Token]]) -> dict
 
 def _gold_sentences(
     samples: list[Sample], tokenized: list[list[Token]], language: Language, evidence: Table
-) -> Iterator[str]:
+) -> Iterator[list[str]]:
     for sample, tokens in zip(samples, tokenized, strict=True):
         words = language.split(" ".join(gold_keys(sample.aligned, tokens)))
         line = " ".join(model_word(word, Evidence.of(evidence, word)) for word in words)
-        yield from filter(None, map(str.strip, line.split(STOP)))
+        yield list(filter(None, map(str.strip, line.split(STOP))))

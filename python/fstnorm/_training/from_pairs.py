@@ -7,6 +7,7 @@ import shutil
 import tempfile
 import unicodedata
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +19,7 @@ from fstnorm._io.output import replacing_folder
 from fstnorm._io.pairs import Pair, read_pairs
 from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, SHORTLIST_FILES, Pack
 from fstnorm._pack.language import Language, word_key
+from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Materials, Sample
 from fstnorm._training.data import corpus
 from fstnorm._training.fit import FOLDS, Plan, fit_pack
@@ -26,7 +28,8 @@ from fstnorm._training.lexicon.pronunciations import read_dictionary
 from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
 from fstnorm._training.lexicon.vocabulary import first_segmenter, flags_of, read_vocabulary
 from fstnorm._training.lexicon.word_lists import plain_words
-from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.lm.ngram_models import estimate_words
+from fstnorm._training.privacy import disguised, shareable_words
 
 if TYPE_CHECKING:
     from fstnorm._training.neural.seq2seq.add_to_pack import Course
@@ -48,6 +51,8 @@ class Inputs(NamedTuple):
     text: list[Path]
     words: list[Path]
     pronunciations: list[Path]
+    # Whether the pack may hold what only one message has, and the names of these files.
+    are_public: bool = False
 
 
 def train_pack(
@@ -67,7 +72,7 @@ def train_pack(
         else None
     )
 
-    with replacing_folder(output) as partial, tempfile.TemporaryDirectory() as scratch:
+    with replacing_folder(output) as folder, tempfile.TemporaryDirectory() as scratch:
         materials = _materials(inputs, pairs, base, output.resolve().name, Path(scratch), tools)
         _LOG.info("aligning %d messages", len(pairs))
         if base:
@@ -76,24 +81,33 @@ def train_pack(
         else:
             plan, habits = Plan(rounds=200, learning_rate=0.07, seed=seed), {}
         samples = [Sample(align(pair, materials.segmenter), **habits) for pair in pairs]  # type: ignore[arg-type]
-        fit_pack(partial, materials, samples, plan)
+        fit_pack(folder, materials, samples, plan)
         if course:
-            _add_neural_model(partial, inputs, pairs, samples, course)
+            _add_neural_model(folder, inputs, pairs, materials.segmenter, course)
     # A bare `en` would mean the built-in pack.
     _LOG.info("done: use it with -l %s", os.path.join(".", output))
 
 
 def _add_neural_model(
-    folder: Path, inputs: Inputs, pairs: list[Pair], samples: list[Sample], course: "Course"
+    folder: Path, inputs: Inputs, pairs: list[Pair], segmenter: Segmenter, course: "Course"
 ) -> None:
     from fstnorm._training.neural.seq2seq.add_to_pack import add_model
     from fstnorm._training.neural.seq2seq.context_model import Lessons
 
     _LOG.info("training the neural model")
     text = [line for path in inputs.text for line in corpus.read_text(path)]
+    aligned = [align(pair, segmenter) for pair in pairs]
+    if not inputs.are_public:
+        shareable = shareable_words(aligned, text, segmenter)
+        hide = partial(disguised, shareable=shareable, segmenter=segmenter, seed=course.seed)
+        pairs = [
+            Pair(hide(raw), tuple(c._replace(gold=hide(c.gold)) for c in corrections))
+            for raw, corrections in pairs
+        ]
+        text, aligned = list(map(hide, text)), [align(pair, segmenter) for pair in pairs]
     if course.model == "context":
         text += (pair.gold for pair in pairs)
-    add_model(folder, Lessons([sample.aligned for sample in samples], text), course)
+    add_model(folder, Lessons(aligned, text), course)
 
 
 def _check_output(output: Path) -> None:
@@ -136,7 +150,8 @@ def _materials(
     shutil.copy(folder / "language.toml", grammar)
     language = Language.read(folder / "language.toml")
     suffix = f"-{len(manifest['grammars']) + 1}" if base else ""
-    names = [path.name for paths in inputs for path in paths]
+    paths = (*inputs.pairs, *inputs.text, *inputs.words, *inputs.pronunciations)
+    names = [path.name for path in paths] if inputs.are_public else ["private messages"]
     manifest["sources"] = [
         *manifest["sources"],
         *({"name": n, "licence": "not stated"} for n in names),
@@ -149,13 +164,14 @@ def _materials(
     )
     text = [line for path in inputs.text for line in corpus.read_text(path)]
     blocked = set(read_lines(base.file("blocked.txt"))) if base else set()
-    vocabulary = PairVocabulary(
-        language, segmenter, flags, corpus.count_words(text, segmenter), inherited, blocked
-    )
+    shareable = None if inputs.are_public else shareable_words([], text, segmenter)
+    counts = corpus.count_words(text, segmenter).among(shareable)
+    vocabulary = PairVocabulary(language, segmenter, flags, counts, inherited, blocked)
     if text:
         _LOG.info("estimating a language model from the text")
-        sentences = corpus.ModelText(language, segmenter, vocabulary.without_pairs).sentences(text)
-        model = estimate(sentences, folder / f"text{suffix}", 3, tools, WORD_VOCABULARY_SIZE)
+        as_read = corpus.ModelText(language, segmenter, vocabulary.without_pairs)
+        messages = (list(as_read.sentences([line])) for line in text)
+        model = estimate_words(messages, folder / f"text{suffix}", tools, inputs.are_public)
         shares = {other: 0.7 * share for other, share in manifest["word_models"].items()}
         manifest["word_models"] = shares | {model: round(1 - sum(shares.values()), 4)}
     if inputs.pronunciations:
@@ -164,6 +180,7 @@ def _materials(
     materials = Materials(
         folder, manifest, grammar, segmenter, 0.15 if base else 0.4, vocabulary.write, suffix
     )
+    materials.private_text = None if inputs.are_public else text
     if base:
         remembered = Table(base.file("replacements.fst")).completions("")
         materials.inherited_counts = Counter({key.partition("\t")[::2]: n for key, n in remembered})

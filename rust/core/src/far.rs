@@ -1,6 +1,7 @@
 //! Reads OpenFst archives, as Pynini writes them: an STTable of vector FSTs with standard arcs.
 
 use crate::error::{Error, Result, invalid};
+use crate::labels;
 use crate::transducer::{Arc, State, Transducer};
 
 const STTABLE_MAGIC: i32 = 2_125_656_924;
@@ -80,10 +81,16 @@ impl Reader<'_> {
         Ok(String::from_utf8_lossy(text).into_owned())
     }
 
-    fn skip_symbol_table(&mut self) -> Result<()> {
+    /// Passes a table that only gives each byte its name.
+    fn symbol_table(&mut self) -> Result<()> {
         let (_magic, _name, _next_key) = (self.int32()?, self.string()?, self.take::<8>()?);
         for _ in 0..self.length()? {
-            let (_symbol, _key) = (self.string()?, self.take::<8>()?);
+            let (symbol, label) = (self.string()?, i64::from_le_bytes(self.take()?));
+            let is_word = symbol.chars().all(char::is_alphanumeric);
+            let is_own_byte = matches!(symbol.as_bytes(), &[byte] if i64::from(byte) == label);
+            if (1..128).contains(&label) && is_word && !is_own_byte {
+                return labels::refuse("a symbol table");
+            }
         }
         Ok(())
     }
@@ -104,10 +111,11 @@ impl Reader<'_> {
         let (state_count, _arc_count) = (self.length()?, self.take::<8>()?);
         for flag in [HAS_INPUT_SYMBOLS, HAS_OUTPUT_SYMBOLS] {
             if flags & flag != 0 {
-                self.skip_symbol_table()?;
+                self.symbol_table()?;
             }
         }
-        let states = (0..state_count).map(|_| self.state()).collect::<Result<_>>()?;
+        let states: Vec<_> = (0..state_count).map(|_| self.state()).collect::<Result<_>>()?;
+        labels::expect_bytes(&states)?;
         Transducer::new(states, start)
     }
 

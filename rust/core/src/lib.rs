@@ -13,6 +13,7 @@ pub mod features;
 pub mod forest;
 pub mod homophones;
 pub mod kinds;
+mod labels;
 pub mod language;
 pub mod leaf_masks;
 pub mod mixture;

@@ -5,7 +5,7 @@ import random
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,6 +45,12 @@ class WordCounts:
     everywhere: Counter[str] = field(default_factory=Counter)
     in_mid_sentence: Counter[str] = field(default_factory=Counter)
     capitalized_there: Counter[str] = field(default_factory=Counter)
+
+    def among(self, words: Container[str] | None) -> "WordCounts":
+        if words is None:
+            return self
+        counters = (self.everywhere, self.in_mid_sentence, self.capitalized_there)
+        return WordCounts(*(Counter({w: n for w, n in c.items() if w in words}) for c in counters))
 
 
 def count_words(lines: Iterable[str], segmenter: Segmenter) -> WordCounts:

@@ -44,12 +44,12 @@ class PairVocabulary:
     def writable_words(self) -> set[str]:
         return set(lexicon_of(self._vocabulary(WordCounts(), WordCounts()), self.blocked))
 
-    def write(self, folder: Path, samples: list[Sample]) -> str | None:
+    def write(self, folder: Path, samples: list[Sample], only: set[str] | None) -> str | None:
         """Returns the name of the new model of spelling, unless one is inherited."""
         golds = (" ".join(filter(None, sample.aligned.golds)) for sample in samples)
         raws = (sample.aligned.raw for sample in samples)
         vocabulary = self._vocabulary(
-            *(count_words(each, self.segmenter) for each in (golds, raws))
+            *(count_words(each, self.segmenter).among(only) for each in (golds, raws))
         )
         write_vocabulary(folder, vocabulary, self.blocked)
         if self.inherited:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 _START, _END, _UNKNOWN = "<s>", "</s>", "<unk>"
@@ -11,8 +11,21 @@ _FALLBACK_DISCOUNTS = (0.0, 0.5, 1.0, 1.5)
 Ngram = tuple[str, ...]
 
 
-def write_arpa(sentences: Iterable[str], order: int, vocabulary_size: int, path: Path) -> None:
-    """Unknown words share what is left over as if there were `vocabulary_size` words in all."""
+def padded(sentence: str) -> Ngram:
+    return (_START, *sentence.split(), _END)
+
+
+def write_arpa(
+    sentences: Iterable[str],
+    order: int,
+    vocabulary_size: int,
+    path: Path,
+    only: Container[Ngram] | None = None,
+) -> None:
+    """Unknown words share what is left over as if there were `vocabulary_size` words in all.
+
+    An n-gram that is not among `only` is left out, and its share goes to the shorter ones.
+    """
     counts = _adjusted_counts(sentences, order)
     counts[0].update({(_UNKNOWN,): 0, (_END,): 0})
     probabilities: dict[Ngram, float] = {(): 1 / max(vocabulary_size, len(counts[0]))}
@@ -22,8 +35,10 @@ def write_arpa(sentences: Iterable[str], order: int, vocabulary_size: int, path:
         totals: Counter[Ngram] = Counter()
         for ngram, count in of_length.items():
             totals[ngram[:-1]] += count
-        for ngram, count in of_length.items():
-            backoffs[ngram[:-1]] += discounts[min(count, 3)] / totals[ngram[:-1]]
+        for ngram, count in list(of_length.items()):
+            is_kept = only is None or ngram in only or ngram in ((_UNKNOWN,), (_END,))
+            given_up = discounts[min(count, 3)] if is_kept else of_length.pop(ngram)
+            backoffs[ngram[:-1]] += given_up / totals[ngram[:-1]]
         for ngram, count in of_length.items():
             own = (count - discounts[min(count, 3)]) / totals[ngram[:-1]]
             probabilities[ngram] = own + backoffs[ngram[:-1]] * probabilities[ngram[1:]]
@@ -46,7 +61,7 @@ def _adjusted_counts(sentences: Iterable[str], order: int) -> list[Counter[Ngram
     of different words seen before it."""
     counts: list[Counter[Ngram]] = [Counter() for _ in range(order)]
     for sentence in sentences:
-        words = (_START, *sentence.split(), _END)
+        words = padded(sentence)
         counts[-1].update(zip(*(words[i:] for i in range(order)), strict=False))
         for length in range(2, min(order, len(words) + 1)):
             counts[length - 1][words[:length]] += 1

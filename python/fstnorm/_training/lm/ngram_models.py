@@ -9,9 +9,11 @@ from pathlib import Path
 from fstnorm._errors import FstnormError
 from fstnorm._segment.tokens import OTHER
 from fstnorm._training.lm.kneser_ney import write_arpa
+from fstnorm._training.privacy import shareable_runs
 
 # A small model would otherwise give every word that it has not seen a generous probability.
 WORD_VOCABULARY_SIZE = 300_000
+_WORD_ORDER = 3
 
 
 def spaced_letters(text: str) -> str:
@@ -49,6 +51,20 @@ def estimate(
         )
         _run(tools / "build_binary", "-T", scratch, "-q", 8, "-b", 8, "trie", arpa, binary)
     return binary.name
+
+
+def estimate_words(
+    messages: Iterable[Sequence[str]], stem: Path, tools: Path | None, is_public: bool
+) -> str:
+    """The same for a model of words, from messages that are given as their sentences."""
+    messages = list(messages)
+    sentences = chain.from_iterable(messages)
+    if is_public:
+        return estimate(sentences, stem, _WORD_ORDER, tools, WORD_VOCABULARY_SIZE)
+    # `lmplz` prunes by occurrences, and not by messages.
+    arpa, only = stem.with_suffix(".arpa"), shareable_runs(messages, _WORD_ORDER)
+    write_arpa(chain([OTHER], sentences), _WORD_ORDER, WORD_VOCABULARY_SIZE, arpa, only)
+    return arpa.name
 
 
 def _run(*command: object) -> None:
