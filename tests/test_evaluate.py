@@ -37,6 +37,20 @@ def test_matters_of_taste_are_not_errors():
     assert figures["wer_raw"] == 0
 
 
+def test_one_languages_matters_of_taste_are_errors_in_another():
+    gold = "ik heb vandaag een hamburger gegeten"
+    assert message_figures([gold], [gold], [gold.replace("ham", "")])["harm"] == 16.67
+
+
+def test_any_listed_answer_is_right(command, tmp_path):
+    (tmp_path / "gold.inline").write_text(
+        "merci {bcp|bien|beaucoup}\n{xqzt|bonjour|xqzt} toi\n{xqzt|bonjour|bonsoir}\n"
+    )
+    figures = json.loads(command("evaluate", "gold.inline", "-l", "fr").stdout)
+    assert [figures[name] for name in ("wer_raw", "wer", "harm")] == [40, 20, 0]
+    assert figures["errors"]["mended"] == 1
+
+
 def test_token_figures():
     figures = token_figures(
         ["ni", "da", "ik", "ok"], ["Niet", "dat", "ik", "ok"], ["niet", "dat", "ik", "ook"]

@@ -23,7 +23,11 @@ class Edits(NamedTuple):
 
 def _edits(dev_set: DevSet, data: Path) -> Edits:
     normalizer = dev_set.normalizer(case="keep")
-    found = [v for pair in read_pairs(data / dev_set.path) for v in verdicts(normalizer, pair)]
+    found = [
+        v
+        for pair in read_pairs(data / dev_set.path)
+        for v in verdicts(normalizer, pair, dev_set.language)
+    ]
     made = sorted(
         (v for v in found if v.confidence is not None), key=lambda v: -(v.confidence or 0)
     )

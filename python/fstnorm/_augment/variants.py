@@ -95,7 +95,7 @@ def _replaced(pair: Pair, start: int, end: int, typed: str, gold: str | None = N
     before = [each for each in pair.corrections if each.end <= start]
     own = [Correction(start, start + len(typed), gold)] if gold else []
     after = [
-        Correction(each.start + shift, each.end + shift, each.gold)
+        each._replace(start=each.start + shift, end=each.end + shift)
         for each in pair.corrections
         if each.start >= end
     ]

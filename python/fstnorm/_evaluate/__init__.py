@@ -7,6 +7,7 @@ from fstnorm._errors import FstnormError
 from fstnorm._evaluate.breakdown import breakdown
 from fstnorm._evaluate.measures import clean_figures, message_figures, token_figures
 from fstnorm._evaluate.operations import operation_figures
+from fstnorm._evaluate.words import language_of, nearest
 from fstnorm._io.lines import read_lines
 from fstnorm._io.pairs import read_gold_tokens, read_pairs
 from fstnorm._io.tokenized import Tokenized
@@ -16,8 +17,12 @@ from fstnorm._normalizer import Normalizer
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
     pairs = read_pairs(path)
     raws = [pair.raw for pair in pairs]
-    versions = raws, [pair.gold for pair in pairs], normalizer.normalize_many(raws)
-    figures: dict[str, Any] = message_figures(*versions)
+    language = language_of([pair.gold for pair in pairs])
+    raw_golds = [nearest(pair, pair.raw, language).gold for pair in pairs]
+    written = normalizer.normalize_many(raws)
+    pairs = [nearest(pair, text, language) for pair, text in zip(pairs, written, strict=True)]
+    versions = raws, [pair.gold for pair in pairs], written
+    figures: dict[str, Any] = message_figures(*versions, raw_golds)
     if path.suffix.lower() == ".norm":
         messages = list(read_gold_tokens(path))
         outputs = [

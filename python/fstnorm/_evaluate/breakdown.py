@@ -8,7 +8,7 @@ from fstnorm._alignment import align
 from fstnorm._edit import apply_edits, shifted
 from fstnorm._engines.lattice import LatticeChooser
 from fstnorm._evaluate.measures import percent
-from fstnorm._evaluate.words import compared_words
+from fstnorm._evaluate.words import compared_words, language_of
 from fstnorm._io.pairs import Pair
 from fstnorm._kinds import KINDS, kind_names
 from fstnorm._normalizer import Normalizer
@@ -31,8 +31,13 @@ class Verdict(NamedTuple):
     in_lattice: bool = False
 
 
-def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
+def verdicts(normalizer: Normalizer, pair: Pair, language: str | None) -> Iterator[Verdict]:
     """One for each word that needed an edit or got one. Case is not considered."""
+
+    def words(text: str) -> list[str]:
+        # The added letter keeps an elided word's apostrophe in the comparison.
+        return compared_words(text + " x", language)
+
     engine = normalizer._engine_for(pair.raw)
     if not engine:
         return
@@ -48,24 +53,24 @@ def verdicts(normalizer: Normalizer, pair: Pair) -> Iterator[Verdict]:
         made = [edits[t.start] for t in line.tokens[position : position + span] if t.start in edits]
         written = apply_edits(typed, [shifted(edit, -token.start) for edit in made])
         confidence = min((edit.confidence for edit in made), default=None)
-        # The added letter keeps an elided word's apostrophe in the comparison.
-        wanted = compared_words(gold + " x")
-        is_right = compared_words(written + " x") == wanted
-        if compared_words(typed + " x") == wanted:
+        wanted = words(gold)
+        is_right = words(written) == wanted
+        if words(typed) == wanted:
             if not is_right:
                 yield Verdict(BROKEN, typed, gold, written, confidence)
             continue
         proposed = [(choice.text, choice.kinds) for choice in line.columns[position]]
-        in_lattice = is_right or any(compared_words(text + " x") == wanted for text, _ in proposed)
+        in_lattice = is_right or any(words(text) == wanted for text, _ in proposed)
         if isinstance(engine.chooser, LatticeChooser) and token.piece.editable:
             proposed += engine.chooser.proposed(token.piece.key).items()
-        kinds = next((k for text, k in proposed if compared_words(text + " x") == wanted), 0)
+        kinds = next((k for text, k in proposed if words(text) == wanted), 0)
         outcome = MENDED if is_right else OUTRANKED if kinds else NO_CANDIDATE
         yield Verdict(outcome, typed, gold, written, confidence, kind_names(kinds), in_lattice)
 
 
 def breakdown(normalizer: Normalizer, pairs: list[Pair]) -> dict[str, Any]:
-    found = [verdict for pair in pairs for verdict in verdicts(normalizer, pair)]
+    language = language_of([pair.gold for pair in pairs])
+    found = [verdict for pair in pairs for verdict in verdicts(normalizer, pair, language)]
     outcomes = Counter(verdict.outcome for verdict in found)
     needed = len(found) - outcomes[BROKEN]
     by_kind = {}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from fstnorm._evaluate.words import compared_words
+from fstnorm._evaluate.words import compared_words, language_of
 
 Figures = dict[str, float | None]
 _WITHOUT_ACCENT = str.maketrans("ÀÂÇÉÈÊÎÔ", "AACEEEIO")
@@ -46,19 +46,24 @@ def compare(written: Sequence[str], gold: Sequence[str]) -> Comparison:
     return Comparison(costs[-1], right, stray)
 
 
-def message_figures(raws: list[str], golds: list[str], outputs: list[str]) -> Figures:
+def message_figures(
+    raws: list[str], golds: list[str], outputs: list[str], raw_golds: list[str] | None = None
+) -> Figures:
+    """Where several answers are right, `golds` suit the outputs best, and `raw_golds` the raws."""
+    language = language_of(raw_golds or golds)
     words = characters = right = broken = 0
     word_errors, character_errors = [0, 0], [0, 0]
-    for raw, gold_text, output in zip(raws, golds, outputs, strict=True):
-        gold = compared_words(gold_text)
-        versions = compared_words(raw), compared_words(output)
-        before, after = (compare(version, gold) for version in versions)
-        for n, (version, comparison) in enumerate(zip(versions, (before, after), strict=True)):
-            word_errors[n] += comparison.errors
-            character_errors[n] += Levenshtein.distance(" ".join(version), " ".join(gold))
-        words += len(gold)
-        characters += len(" ".join(gold))
+    for texts in zip(raws, raw_golds or golds, outputs, golds, strict=True):
+        raw, raw_gold, output, gold = (compared_words(text, language) for text in texts)
+        before, after = compare(raw, raw_gold), compare(output, gold)
+        for n, (found, *versions) in enumerate([(before, raw, raw_gold), (after, output, gold)]):
+            word_errors[n] += found.errors
+            character_errors[n] += Levenshtein.distance(*map(" ".join, versions))
+        words += len(raw_gold)
+        characters += len(" ".join(raw_gold))
         right += len(before.right_positions)
+        if gold != raw_gold:
+            before = compare(raw, gold)
         broken += len(before.right_positions - after.right_positions)
         broken += max(0, after.stray_words - before.stray_words)
     return {
@@ -96,11 +101,12 @@ def token_figures(raws: list[str], golds: list[str], outputs: list[str]) -> Figu
 def clean_figures(lines: list[str], outputs: list[str]) -> Figures:
     """How much of a standard text was changed. Giving a capital its accent is not counted."""
     touched = [(line, out) for line, out in zip(lines, outputs, strict=True) if line != out]
+    language = language_of(lines)
     changes = sum(
-        compare(*(compared_words(text.translate(_WITHOUT_ACCENT)) for text in pair)).errors
+        compare(*(compared_words(t.translate(_WITHOUT_ACCENT), language) for t in pair)).errors
         for pair in touched
     )
-    words = sum(len(compared_words(line)) for line in lines)
+    words = sum(len(compared_words(line, language)) for line in lines)
     return {
         "words": words,
         "changed": percent(changes, words),

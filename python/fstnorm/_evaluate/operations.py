@@ -10,18 +10,18 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from fstnorm._evaluate.words import compared_words
+from fstnorm._evaluate.words import compared_words, language_of
 
 _NAMES = {"insert": "insertions", "delete": "deletions", "replace": "substitutions"}
 
 
 def operation_figures(raws: list[str], golds: list[str], outputs: list[str]) -> dict[str, Any]:
+    language = language_of(golds)
     rates: dict[str, list[float]] = {"wer_raw": [], "wer": [], "cer_raw": [], "cer": []}
     needed, solved = (dict.fromkeys(_NAMES.values(), 0) for _ in range(2))
     over_normalizations = 0
-    for raw, gold, output in (
-        map(compared_words, each) for each in zip(raws, golds, outputs, strict=True)
-    ):
+    for texts in zip(raws, golds, outputs, strict=True):
+        raw, gold, output = (compared_words(text, language) for text in texts)
         if not gold:
             continue
         before, after = (Levenshtein.editops(" ".join(w), " ".join(gold)) for w in (raw, output))

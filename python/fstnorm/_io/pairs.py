@@ -11,7 +11,7 @@ from fstnorm._io.fields import names_a_pair
 from fstnorm._io.lines import read_lines
 from fstnorm._io.tokenized import Tokenized
 
-_INLINE = re.compile(r"\{([^{}|]+)\|([^{}|]*)\}")
+_INLINE = re.compile(r"\{([^{}|]+)\|([^{}]*)\}")
 INLINE_EXTENSION = ".inline"
 
 
@@ -19,6 +19,8 @@ class Correction(NamedTuple):
     start: int
     end: int
     gold: str
+    # Other answers that are as right as `gold`.
+    also: tuple[str, ...] = ()
 
 
 class Pair(NamedTuple):
@@ -29,7 +31,7 @@ class Pair(NamedTuple):
     def gold(self) -> str:
         parts = []
         copied = 0
-        for start, end, gold in self.corrections:
+        for start, end, gold, _ in self.corrections:
             parts += [self.raw[copied:start], gold]
             copied = end
         return "".join(parts) + self.raw[copied:]
@@ -97,8 +99,9 @@ def _inline(path: Path) -> Iterator[Pair]:
             continue
         raw, *rest = _INLINE.split(line)
         corrections = []
-        for typed, gold, plain in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            corrections.append(Correction(len(raw), len(raw) + len(typed), gold))
+        for typed, answers, plain in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+            gold, *also = answers.split("|")
+            corrections.append(Correction(len(raw), len(raw) + len(typed), gold, tuple(also)))
             raw += typed + plain
         if "{" in raw or "}" in raw:
             raise FstnormError(f"{path}, line {number}: expected braces only as {{typed|standard}}")
