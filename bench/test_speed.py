@@ -7,8 +7,8 @@ from statistics import median, quantiles
 import panphon.distance
 import pytest
 from fstnorm import Normalizer
-from fstnorm._core import Table
 from fstnorm._pack import Pack
+from fstnorm._pack.files import FILES
 from fstnorm._sound.phonetics import Phonetics
 
 from bench.peers.commands import ours
@@ -65,12 +65,11 @@ def test_one_message(record_property, text_named, name):
 def test_distance(benchmark, record_property):
     """Both sides take IPA strings, so both pay for cutting them into phones."""
     pack = Pack.find("fr")
-    listed = [
-        key.split("\t")[1] for key, _ in Table(pack.file("pronunciations.fst")).completions("")
-    ]
+    listed = [key.split("\t")[1] for key, _ in pack.table(FILES.PRONUNCIATIONS).completions("")]
     rng = random.Random(0)
     pairs = [tuple(rng.choices(listed, k=2)) for _ in range(5000)]
-    distances = benchmark(Phonetics(pack).metric.distances, pairs)
+    distance = Phonetics(pack).metric.distance
+    distances = benchmark(lambda: [distance(a, b) for a, b in pairs])
 
     reference = panphon.distance.Distance().weighted_feature_edit_distance
     seconds = []

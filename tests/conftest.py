@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -10,6 +11,7 @@ from fstnorm import Normalizer
 from fstnorm._io.reading import batches
 from fstnorm._io.record import Request
 from fstnorm._io.source import Source
+from fstnorm._pack import Pack, write_manifest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
@@ -41,6 +43,16 @@ def normalized(typed, file_format, *fields, **request):
         for batch in batches(source, file_format, Request(fields or [None], **request))
         for record in batch
     )
+
+
+def with_spelling_model(folder, name, content):
+    """A small pack in `folder`, whose manifest vouches for this file."""
+    if not (folder / "manifest.json").exists():
+        shutil.copytree(ROOT / "tests/packs/format-1", folder, dirs_exist_ok=True)
+    (folder / name).unlink(missing_ok=True)
+    (folder / name).write_bytes(content)
+    write_manifest(folder, Pack(folder).manifest | {"spelling_model": name})
+    return Pack(folder)
 
 
 def table_rows(path):

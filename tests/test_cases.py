@@ -39,7 +39,7 @@ def test_french_elisions_signs_and_labels(text, expected):
 
 
 def test_a_word_is_not_doubled_unless_it_was_typed_twice():
-    proposed = normalizer("fr")._engine("fr").chooser.proposed
+    proposed = normalizer("fr")._engine("fr").candidates
     assert "je je sais" not in proposed("jchais")
     assert "non non" in proposed("nonnon")
 

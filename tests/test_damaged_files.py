@@ -9,12 +9,12 @@ from functools import cache
 
 import pynini
 import pytest
+from conftest import with_spelling_model
 from fstnorm import Edit, FstnormError, Normalizer
-from fstnorm._core import SpellingModel
 from fstnorm._io.reading import FORMATS, batches
 from fstnorm._io.record import Request
 from fstnorm._io.source import Source
-from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, Pack, checksum, manifest_checksum
+from fstnorm._pack import BUILT_IN_FOLDER, Pack, write_manifest
 from fstnorm._training.lm.kneser_ney import write_arpa
 from fstnorm._training.lm.ngram_models import spaced_letters
 from hypothesis import given, settings
@@ -69,10 +69,8 @@ def replaced(tmp_path_factory):
         (folder / name).write_bytes(content)
         if sealed:
             manifest = Pack(folder).manifest
-            manifest["files"][name] = checksum(folder / name)
-            manifest["checksum"] = manifest_checksum(manifest)
-            (folder / MANIFEST).unlink()
-            (folder / MANIFEST).write_text(json.dumps(manifest))
+            (folder / "manifest.json").unlink()
+            write_manifest(folder, manifest)
         return folder
 
     return make
@@ -86,7 +84,7 @@ def built_in(language, name):
 @pytest.mark.parametrize(
     "name",
     # The tables are there for `train --from`, and normalizing does not read them.
-    [MANIFEST, *(name for name in Pack.find("nl").manifest["files"] if ".tsv" not in name)],
+    ["manifest.json", *(name for name in Pack.find("nl").manifest["files"] if ".tsv" not in name)],
 )
 def test_any_file_of_a_pack_that_is_cut_short_is_named(replaced, name):
     folder = replaced("nl", name, built_in("nl", name)[:-2])
@@ -98,13 +96,13 @@ def test_any_file_of_a_pack_that_is_cut_short_is_named(replaced, name):
 def test_any_change_to_a_manifest_is_refused(replaced, data):
     whole = Pack.find("en").manifest
     changed = data.draw(with_one_value_changed(whole).filter(lambda each: each != whole))
-    with pytest.raises(FstnormError, match=MANIFEST):
-        Normalizer(replaced("en", MANIFEST, json.dumps(changed).encode()))
+    with pytest.raises(FstnormError, match="manifest.json"):
+        Normalizer(replaced("en", "manifest.json", json.dumps(changed).encode()))
 
 
 def test_a_manifest_may_be_laid_out_anew(replaced):
     text = json.dumps(Pack.find("en").manifest, indent=4, sort_keys=True).replace("\n", "\r\n")
-    assert Normalizer(replaced("en", MANIFEST, text.encode())).normalize("thx") == "thanks"
+    assert Normalizer(replaced("en", "manifest.json", text.encode())).normalize("thx") == "thanks"
 
 
 @pytest.mark.parametrize(
@@ -156,9 +154,9 @@ def test_a_damaged_far_is_named_or_walked_to_an_end(small, data):
 def test_a_damaged_arpa_file_is_named_or_scores(small, data):
     fillers = st.sampled_from([b"\n", b"\t", b" ", b"9", b"a", b"\\", b"nan", b"\xff", b"="])
     content = data.draw(damaged((small / "whole.arpa").read_bytes(), fillers))
-    (path := small / "own.arpa").write_bytes(content)
     with working_or_naming("own.arpa"):
-        assert len(SpellingModel(path).oddness(["banaan", "x"])) == 2
+        pack = with_spelling_model(small / "with-arpa", "own.arpa", content)
+        assert Normalizer(pack.folder).lattice("banaan x").arcs
 
 
 PIECES = [

@@ -6,14 +6,11 @@ from fstnorm import Normalizer, _core, _normalizer
 from fstnorm._cli import main
 from fstnorm._engines.engine import Engine
 from fstnorm._io.pairs import read_pairs
-from fstnorm._pack import SHORTLIST_FILES, Pack
-from fstnorm._segment import Segmenter
-from fstnorm._training.ranker.rows import describe, with_settings
-from hypothesis import given
-from hypothesis import strategies as st
+from fstnorm._options import Options
+from fstnorm._pack import Pack
+from fstnorm._training.ranker.rows import describe, examiner_of, with_settings
 
 MESSAGES = {"fr": "texters", "nl": "chat", "en": "correct"}
-PIECES = "a é x X o O D RT etc bv Mr dit jt 1 ' ’ - . ... … ! ? , @ # _ ÿ × www fr com"
 
 
 def texts_of(language):
@@ -23,57 +20,30 @@ def texts_of(language):
 
 
 @pytest.mark.parametrize("language", MESSAGES)
-@given(
-    chunks=st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=5).map("".join), max_size=30)
-)
-def test_plain_chunks_are_cut_as_the_patterns_cut_them(language, chunks):
-    fast = normalizer(language)._engine(language).segmenter
-    pack = normalizer(language)._engine(language).pack
-    plain = Segmenter(pack.language, pack.evidence, cuts_plain_chunks=False)
-    assert fast.segment(" ".join(chunks)) == plain.segment(" ".join(chunks))
-
-
-@pytest.mark.parametrize("language", MESSAGES)
-@pytest.mark.parametrize(
-    "options", [{}, {"level": "careful", "min_confidence": 0.8}, {"skip": ("clitic",)}]
-)
-def test_the_core_edits_as_the_stages_in_python_do(language, options):
-    engine = normalizer(language, **options)._engine(language)
-    texts = [case(text) for text in texts_of(language) for case in (str, str.title, str.upper)]
-    fast, plain = engine.edits(texts), engine.edits_by_stages(texts)
-    assert any(plain)
-    for text, found, expected in zip(texts, fast, plain, strict=True):
-        assert [(e.start, e.end, e.replacement, e.kinds) for e in found] == [
-            (e.start, e.end, e.replacement, e.kinds) for e in expected
-        ], text
-        assert [e.confidence for e in found] == pytest.approx([e.confidence for e in expected])
-
-
-@pytest.mark.parametrize("language", MESSAGES)
-def test_a_packs_shortlists_are_those_that_would_be_worked_out(language, monkeypatch):
+def test_a_packs_shortlists_are_those_that_would_be_worked_out(language):
     """If this fails after a change to proposing or weighing, build the packs again."""
-    texts, engine = texts_of(language), normalizer(language)._engine(language)
-    assert engine.pack.has(SHORTLIST_FILES[0])
-    has = Pack.has
-    monkeypatch.setattr(Pack, "has", lambda p, name: name not in SHORTLIST_FILES and has(p, name))
-    assert engine.prepare(texts) == Normalizer(language)._engine(language).prepare(texts)
+    texts, pack = texts_of(language), Pack.find(language)
+    # With anything to do without, an engine reads no shortlists.
+    engines = [Engine(pack, Options(without=without)) for without in ((), ("nothing",))]
+    stored, fresh = ([each.native.lattice(text, each) for text in texts] for each in engines)
+    assert stored == fresh
 
 
-def test_the_leaf_masks_give_the_trees_own_costs():
+def test_a_lattice_has_the_trees_own_costs():
     engine = normalizer("fr")._engine("fr")
-    proposer, forest = (
-        engine.chooser._proposer,
-        _core.Forest(engine.pack.file("ranker.json"), _core.COLUMNS),
-    )
+    examiner, ranker = examiner_of(engine.pack), engine.pack.read_json("ranker.json")
+    forest = _core.Forest(engine.pack.file("ranker.json"), _core.RANKER_COLUMNS)
     compared = 0
-    for line in engine.prepare(texts_of("fr")[:100]):
-        for position, key, setting in proposer.questions(engine.segmenter.native, line.text):
-            (word,) = describe(proposer, [key])
+    for text in texts_of("fr")[:100]:
+        shown = engine.native.lattice(text, engine)
+        for position, key, setting in examiner.questions(text):
+            ((_, word),) = describe(examiner, [key])
             rows = with_settings([word], [setting])
             scores = dict(zip(word.texts, forest.scores(rows), strict=True))
-            for choice in line.columns[position][1:]:
-                if choice.span == len(key.split()):
-                    assert choice.cost == pytest.approx(scores[key] - scores[choice.text], abs=1e-3)
+            for (written, _, cost, span, _), _ in shown[position][1][1:]:
+                if span == len(key.split()):
+                    expected = scores[key] - scores[written] - ranker.get("boldness", 0)
+                    assert cost == pytest.approx(expected, abs=1e-3)
                     compared += 1
     assert compared > 500
 

@@ -13,7 +13,6 @@ from fstnorm._kinds import BIT
 from fstnorm._pack import Pack, built_in_languages
 from fstnorm._pack.language import Language
 from fstnorm._pack.rewrites import TABLE_KINDS
-from fstnorm._propose import Limits
 
 CASE_FILES = sorted((ROOT / "grammars").glob("*/*.cases.tsv"))
 
@@ -43,7 +42,7 @@ def test_cases_are_proposed_with_their_kind(compiled, path):
     rows = table_rows(path)
     assert rows
     for typed, standard in rows:
-        found = grammar.walk(rule, typed, lexicon, Limits(60, 16, 12, 20_000))
+        found = grammar.walk(rule, typed, lexicon)
         kinds = {text: marks | BIT.get(rule, 0) for text, _, marks, _ in found}
         assert kinds.get(standard, 0) & BIT[kind], (typed, standard)
 

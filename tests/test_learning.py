@@ -8,12 +8,11 @@ import numpy as np
 import pytest
 from conftest import normalizer
 from fstnorm._alignment import align
-from fstnorm._confidence import confidence, predictors
-from fstnorm._core import Forest
+from fstnorm._core import JUDGE_COLUMNS, Forest
 from fstnorm._io.pairs import Correction, Pair
 from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
 from fstnorm._training.ranker.boosting import Groups, Schedule, _stored, fit_forest
-from fstnorm._training.ranker.calibration import fit_calibration
+from fstnorm._training.ranker.judge import Outcomes, fit_judge
 
 
 @pytest.mark.parametrize(
@@ -86,10 +85,13 @@ def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices(read_for
     assert (high - low, weight) == pytest.approx((1.5, 0.4), abs=0.1)
 
 
-def test_calibration_corrects_posteriors_that_are_too_sure():
-    outcomes = [(predictors(0.99, False, 0), n % 10 < 8) for n in range(1000)]
-    outcomes += [(predictors(0.6, False, 0), n % 10 < 4) for n in range(1000)]
-    weights = fit_calibration(outcomes)
-    assert [confidence(weights, p, False, 0) for p in (0.99, 0.6)] == pytest.approx(
-        [0.8, 0.4], abs=0.02
-    )
+def test_the_judge_tempers_posteriors_and_learns_what_else_matters(read_forest):
+    number = np.arange(20_000)
+    rows = np.zeros((len(number), len(JUDGE_COLUMNS)), np.float32)
+    rows[:, 0], rows[:, 1] = 1, np.where(number % 2, math.log(99), 0.4)
+    rows[:, JUDGE_COLUMNS.index("sure_changes")] = is_careless = number // 2 % 2
+    truth = np.where(number % 2, 0.7, 0.3) + 0.2 * is_careless
+    right = np.random.default_rng(0).random(len(number)) < truth
+    curve, trees = fit_judge(Outcomes(rows, right, np.ones(len(number))), None, seed=0)
+    log_odds = rows[:4, :5] @ curve + read_forest(trees, JUDGE_COLUMNS).scores(rows[:4])
+    assert 1 / (1 + np.exp(-log_odds)) == pytest.approx(truth[:4], abs=0.03)

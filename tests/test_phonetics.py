@@ -40,7 +40,6 @@ def test_distance_equals_panphons(language, data):
     a, b = data.draw(words), data.draw(words)
     expected = PANPHON.weighted_feature_edit_distance(a, b)
     assert phonetics(language).metric.distance(a, b) == expected
-    assert phonetics(language).metric.distances([(a, b), (b, a)]) == [expected, expected]
 
 
 @given(data=st.data())
@@ -53,20 +52,10 @@ def test_distance_equals_panphons_for_any_of_its_segments(data):
     assert metric.distance(*map(" ".join, read)) == PANPHON.weighted_feature_edit_distance(a, b)
 
 
-@given(data=st.data())
-def test_a_batch_gives_the_distances_of_its_pairs_one_by_one(data):
-    metric = phonetics("fr").metric.relaxed(4, ["a e"], "ə", 0.25)
-    phones = st.sampled_from([" ", *Pack.find("fr").read_json("phones.json")["features"]])
-    words = st.lists(phones, max_size=40).map("".join)
-    pairs = data.draw(st.lists(st.tuples(words, words), max_size=30))
-    assert metric.distances(pairs) == [metric.distance(*pair) for pair in pairs]
-
-
-def test_a_batch_reads_symbols_that_start_alike_and_refuses_unknown_ones():
+def test_symbols_that_start_alike_are_told_apart():
     metric = Metric([("t", [1]), ("s", [0]), ("tsh", [-1])], [1.0])
-    assert metric.distances([("tst", "t s t"), ("ts", ""), ("tsh", "")]) == [0, 2, 1]
-    with pytest.raises(ValueError, match="'h'"):
-        metric.distances([("t", "sh")])
+    pairs = [("tst", "t s t"), ("ts", ""), ("tsh", "")]
+    assert [metric.distance(*pair) for pair in pairs] == [0, 2, 1]
 
 
 @given(a=words_of("aeptksi"), b=words_of("aeptksi"), bound=st.integers(0, 300).map(lambda n: n / 8))
@@ -86,7 +75,7 @@ def test_a_symbol_that_panphon_would_drop_is_refused():
 def test_index_finds_what_a_scan_finds(language, threshold):
     sounds, entries = phonetics(language), indexed_entries(language)
     for _, query in entries[:: len(entries) // 12]:
-        distances = sounds.metric.distances([(query, ipa) for _, ipa in entries])
+        distances = [sounds.metric.distance(query, ipa) for _, ipa in entries]
         scanned = {(*e, d) for e, d in zip(entries, distances, strict=True) if d <= threshold}
         assert scanned
         assert set(sounds.index.search(sounds.metric, query, threshold)) == scanned

@@ -6,6 +6,7 @@ from itertools import islice
 
 import kenlm
 import pytest
+from fstnorm._core import Vocabulary
 from fstnorm._lattice.language_model import LanguageModel
 from fstnorm._lattice.search import Choice, Composition, Weights
 from fstnorm._pack import Pack
@@ -13,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 PACK = Pack.find("fr")
-MODEL = LanguageModel(PACK)
-WEIGHTS = Weights(words=0.8, classes=0.3)
+MODEL = LanguageModel(PACK, Vocabulary(PACK.language, PACK.evidence))
+WEIGHTS = Weights(words=0.8, classes=0.3, context=0.0)
 MIXTURE = {
     kenlm.Model(str(PACK.file(n))): share for n, share in PACK.manifest["word_models"].items()
 }

@@ -66,7 +66,7 @@ def test_words_text_and_pronunciations_are_used(folder, tmp_path):
         "tuu sumasumen",
     ]
     assert "kumikumien" not in trained.normalize("mo kumikumie")
-    assert "thollo" in trained._engine(tmp_path / "xx").chooser.proposed("tolo")
+    assert "thollo" in trained._engine(tmp_path / "xx").candidates("tolo")
 
 
 def test_adapting_learns_the_users_words_and_forgets_nothing(tmp_path):

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from fstnorm._pack import Pack
+from fstnorm._pack.files import FILES
 
 from bench.accuracy import dev_sets
 from bench.accuracy.confidence import calibration_and_plot
@@ -21,7 +22,7 @@ def main() -> None:
     data = parser.parse_args().data
     causes, kinds = dev_sets.causes_and_kinds(data)
     g2p = [
-        g2p_row(language, Pack.find(language).file("g2p.onnx"), data) for language in ("fr", "nl")
+        g2p_row(language, Pack.find(language).file(FILES.G2P), data) for language in ("fr", "nl")
     ]
     tables = {
         "results": dev_sets.results(data),

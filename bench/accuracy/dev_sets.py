@@ -1,11 +1,11 @@
 """The built-in packs on the dev files: results, harm, causes of error, and ablations."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fstnorm import KINDS, Normalizer
-from fstnorm._engines.lattice import LatticeChooser
 from fstnorm._evaluate import evaluate
 from fstnorm._evaluate.measures import clean_figures
 from fstnorm._io.lines import read_lines
@@ -36,6 +36,7 @@ DEV_SETS = [
 ]
 _CONVERSATION = {"fr": ["tatoeba", "fredsum"], "nl": ["tatoeba"], "en": ["tatoeba"]}
 _SOURCES = {
+    "the context scorer": "context",
     "tables": "table_cost",
     "stacked rules": "stacked_cost",
     "sound": "sound_cost",
@@ -128,17 +129,10 @@ def causes_and_kinds(data: Path) -> tuple[Table, Table]:
 
 def ablations(data: Path) -> Table:
     rows: Table = [["Without", *(each.name for each in DEV_SETS)]]
-    for name in (*_SOURCES, "the class model"):
+    for name in _SOURCES:
         rows.append([name])
         for each in DEV_SETS:
             normalizer = each.normalizer()
-            engine = normalizer._engine(each.language)
-            # The way through Python is the one that heeds a changed chooser.
-            engine.native = None
-            if name in _SOURCES:
-                stages = engine.pack, engine.models, engine.segmenter
-                engine.chooser = LatticeChooser(*stages, without=[_SOURCES[name]])
-            else:
-                engine.chooser.weights = engine.chooser.weights._replace(classes=0.0)
+            normalizer._open(each.language, replace(normalizer._options, without=(_SOURCES[name],)))
             rows[-1].append(each.score(normalizer, data))
     return rows

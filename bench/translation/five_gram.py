@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fstnorm import FstnormError
 from fstnorm._io.output import replacing_folder
-from fstnorm._pack import MANIFEST, Pack, checksum
+from fstnorm._pack import Pack, checksum, write_manifest
+from fstnorm._pack.files import FILES
 from fstnorm._segment import Segmenter
-from fstnorm._training.assemble import write_manifest
 from fstnorm._training.data import corpus
 from fstnorm._training.data.recipe import Recipe
 from fstnorm._training.lexicon.vocabulary import read_vocabulary
@@ -26,7 +26,7 @@ def five_gram_pack(recipe: Recipe, folder: Path) -> Path:
     if not model.exists():
         _estimate(recipe, pack, model)
     with replacing_folder(folder / "pack") as copy:
-        unused = shutil.ignore_patterns(MANIFEST, *pack.manifest["word_models"])
+        unused = shutil.ignore_patterns(FILES.MANIFEST, *pack.manifest["word_models"])
         shutil.copytree(pack.folder, copy, ignore=unused, dirs_exist_ok=True)
         shutil.copyfile(model, copy / _MODEL)
         write_manifest(copy, pack.manifest | {"word_models": {_MODEL: 1.0}})

@@ -1,25 +1,64 @@
-"""The Rust core. Its documentation is in `rust/core/src`."""
+"""The Rust core. Its documentation is in `rust/core/src` and `rust/bindings/src`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fstnorm._propose import Sources
+from fstnorm._engines.engine import Engine as Host
+from fstnorm._options import Options
 
+FILES: list[tuple[str, str]]
+APOSTROPHES: str
 KINDS: tuple[str, ...]
-# Those with which a grammar may mark a path, as bits.
-KINDS_BY_RULE: int
-# The names of the ranker's columns.
-COLUMNS: list[str]
+STACKED_RULE: str
+OPEN_RULE: str
+SLIP_RULE: str
+RANKER_COLUMNS: list[str]
+JUDGE_COLUMNS: list[str]
+CURVE_COLUMNS: list[str]
+CASE_COLUMNS: list[str]
+CASE_COUNT_BITS: int
+BAD_ELISION_NATS: float
 SEARCH_BEAMS: tuple[float, float]
 FIRST_MARK: int
 
+_Token = tuple[int, tuple[str, str, int]]
+_Shown = tuple[tuple[str, int, float, int, float], tuple[int, str] | None]
+
+def word_key(text: str) -> str: ...
 def shape_of(text: str) -> int: ...
+def pack_evidence(fields: tuple[int, ...]) -> int: ...
+def unpack_evidence(value: int) -> tuple[int, ...]: ...
+def train_context_scorer(
+    vocabulary: Vocabulary,
+    sentences: list[str],
+    groups: list[list[str]],
+    passes_and_seed: tuple[int, int],
+    report: Callable[[float, float], None],
+) -> bytes: ...
+
+class Pack:
+    manifest_json: str
+    def __init__(self, folder: Path) -> None: ...
+    @staticmethod
+    def write_manifest(folder: Path, entries: str) -> None: ...
+    def read(self, name: str) -> bytes: ...
+    def table(self, name: str) -> Table: ...
 
 class Language:
-    def __init__(self, json: str) -> None: ...
+    def __new__(cls, toml: str) -> Self: ...
+    def settings_json(self) -> str: ...
+    def split(self, key: str) -> list[str]: ...
+    def starts_elided(self, key: str) -> bool: ...
+    def shapes_of(self, text: str) -> list[int]: ...
+
+class Vocabulary:
+    def __init__(self, language: Language, evidence: Table) -> None: ...
+    def model_words(self, key: str) -> list[str]: ...
+    def model_class(self, word: str) -> str: ...
 
 class Table:
     def __init__(self, path: Path) -> None: ...
@@ -31,15 +70,14 @@ class Table:
         """What follows `prefix` in each key that starts with it, and that key's value."""
 
 class Grammar:
-    def __init__(self, path: Path) -> None: ...
-    @property
-    def rule_names(self) -> list[str]: ...
+    rule_names: list[str]
+    def __init__(self, path: Path, is_users: bool = False) -> None: ...
     def walk(
         self,
         rule_name: str,
         word: str,
         lexicon: Table | None,
-        limits: tuple[int, float, float, int, float],
+        limits: tuple[int, float, float, int, float] | None = None,
     ) -> list[tuple[str, float, int, int]]:
         """Each rewrite's text, grammar cost, marks as bits and number of marks, best first."""
 
@@ -52,7 +90,6 @@ class Metric:
     ) -> Metric: ...
     def distance(self, a: str, b: str, bound: float = ...) -> float | None:
         """The distance between two IPA strings, or None if it is over `bound`."""
-    def distances(self, pairs: list[tuple[str, str]]) -> list[float]: ...
 
 class HomophoneIndex:
     def __init__(self, path: Path) -> None: ...
@@ -61,82 +98,41 @@ class HomophoneIndex:
     def search(self, metric: Metric, ipa: str, threshold: float) -> list[tuple[str, str, float]]:
         """Each match's word, IPA and distance, nearest first."""
 
-class SpellingModel:
-    def __init__(self, path: Path) -> None: ...
-    def oddness(self, texts: Sequence[str]) -> list[float]:
-        """How unlike the language's words each text is spelled, in log10 for each letter."""
-
-class Models:
-    def __init__(
-        self,
-        words: Sequence[tuple[Path, float]],
-        classes: Path | None,
-        evidence: Table,
-        language: Language,
-    ) -> None: ...
-    def knows(self, word: str) -> bool: ...
-    def costs_alone(self, texts: Sequence[str]) -> list[float]: ...
-    def costs_between(self, gaps: Sequence[tuple[str, Sequence[str], str]]) -> list[list[float]]:
-        """The word and class costs of each option of each gap, between the texts around it."""
-    def changes(
-        self,
-        lattices: Sequence[Sequence[Sequence[tuple[str, int, float, int]]]],
-        weights: tuple[float, float],
-    ) -> list[list[tuple[int, int, float]]]:
-        """The position, number and posterior of each choice on a best path that is not a first."""
-
 class Forest:
     def __init__(self, path: Path, columns: Sequence[str]) -> None: ...
     def scores(self, rows: NDArray[np.float32]) -> list[float]: ...
 
 class Segmenter:
-    def __init__(
-        self,
-        language: Language,
-        evidence: Table,
-        cut: Callable[[list[str]], list[list[tuple[int, int]]]],
-        cuts_plain_chunks: bool,
-    ) -> None: ...
-    def segment(self, line: str) -> list[tuple[int, tuple[str, str, int]]]:
-        """Each token's start, and its text, key, and shape and flags as bits."""
-
-class Vetter:
-    def __init__(self, language: Language, blocked: Sequence[str]) -> None: ...
-    def may_write(self, key: str, text: str) -> bool: ...
-
-class Proposer:
-    def __init__(self, sources: Sources, models: Models) -> None: ...
-    def questions(self, segmenter: Segmenter, line: str) -> list[tuple[int, str, bytes]]:
-        """The position, key and setting of each word that may be edited, or pair that may merge."""
-    def propose(self, key: str) -> list[tuple[str, int]]:
-        """Each candidate's text and kinds. The first is the key itself."""
-    def describe(self, keys: Sequence[str]) -> list[tuple[list[str], list[int], bytes]]:
-        """Each key's candidates, their kinds, and their rows as little-endian floats."""
-
-class Policy:
-    def __init__(
-        self,
-        barred_kinds: int,
-        careful: bool,
-        min_confidence: float,
-        calibration: Sequence[float],
-        reserved: Sequence[str],
-    ) -> None: ...
+    def __init__(self, vocabulary: Vocabulary) -> None: ...
+    def segment(self, message: str) -> list[_Token]: ...
+    def case_rows(
+        self, message: str, changes: dict[int, str], capitals: Table | None
+    ) -> list[tuple[int, bool, list[list[float]]]]: ...
 
 class Engine:
+    weights: list[float]
     def __init__(
         self,
-        segmenter: Segmenter,
-        proposer: Proposer,
-        ranker: Path,
-        shortlists: tuple[Path, Path] | None,
+        pack: Pack,
+        asked: Options,
+        grammars: list[Grammar],
+        revises: bool,
+        weights: Sequence[float] | None,
     ) -> None: ...
-    @property
-    def weights(self) -> tuple[float, float]: ...
     def edits(
-        self, lines: Sequence[str], policy: Policy
-    ) -> list[list[tuple[int, int, str, int, float]] | None]:
-        """Each edit's start, end, replacement, kinds and confidence; None for a reserved line."""
-    def changes(self, lines: Sequence[str]) -> list[list[list[tuple[str, int, float, int]]]]:
-        """For each token of each line: the text, kinds, cost and span of each change."""
-    def write_shortlists(self, keys: Sequence[str], offsets: Path, records: Path) -> None: ...
+        self, messages: list[str], host: Host
+    ) -> list[list[tuple[int, int, str, int, float]]]: ...
+    def lattice(self, message: str, host: Host) -> list[tuple[_Token, list[_Shown]]]: ...
+    def candidates(self, key: str, host: Host) -> list[tuple[str, int]]: ...
+    def knows(self, word: str) -> bool: ...
+    def may_write(self, key: str, text: str) -> bool: ...
+
+class Examiner:
+    def __init__(self, engine: Engine, host: Host) -> None: ...
+    def questions(self, message: str) -> list[tuple[int, str, bytes]]: ...
+    def describe(self, keys: list[str]) -> list[tuple[list[str], list[int], bytes]]: ...
+    def costs_in(
+        self, right: list[str], guessed: list[str], gaps: list[tuple[int, int, tuple[str, ...]]]
+    ) -> list[list[float]]: ...
+    def judged(self, messages: list[str]) -> list[list[tuple[int, int, str, int, bytes]]]: ...
+    def write_shortlists(self, pack: Pack, keys: list[str]) -> str: ...

@@ -9,19 +9,18 @@ from numbers import Real
 from pathlib import Path
 from typing import TypeVar, cast
 
+from fstnorm._core import Grammar
 from fstnorm._edit import Edit, apply_edits, shifted
 from fstnorm._engines import serves
-from fstnorm._engines.chooser import Line
 from fstnorm._engines.engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._fingerprint import fingerprint
 from fstnorm._identify import Identifier
-from fstnorm._io.word_lists import File, Replacements, read_keep, read_replace
+from fstnorm._io.word_lists import File, Replacements, read_keep, read_reject, read_replace
 from fstnorm._lattice import Lattice
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages, checksum
 from fstnorm._threads import available_cores, fork_safe_lock, in_order
-from fstnorm._user_grammar import open_user_grammar
 
 Cell = TypeVar("Cell", bound=str | float | None)
 _AUTO = "auto"
@@ -53,6 +52,8 @@ class Normalizer:
         keep: File | Iterable[str] = (),
         replace: Replacements | None = None,
         grammar: File | Iterable[File] = (),
+        keep_exact: File | Iterable[str] = (),
+        reject: Replacements = (),
     ) -> None:
         skipped = (skip,) if isinstance(skip, str) else tuple(skip)
         grammars = [grammar] if isinstance(grammar, str | os.PathLike) else grammar
@@ -61,6 +62,8 @@ class Normalizer:
             read_keep(keep),
             read_replace({} if replace is None else replace),
             tuple(Path(path).absolute() for path in grammars),
+            read_keep(keep_exact, is_exact=True),
+            read_reject(reject),
         )
         # A copy that is unpickled elsewhere must find the same folder.
         self._open(language if language == _AUTO else Pack.locate(language), options)
@@ -68,7 +71,7 @@ class Normalizer:
     def _open(self, language: str | Path, options: Options) -> None:
         self._language, self._options = language, options
         self._engines: dict[str | Path, Engine] = {}
-        self._grammars = list(map(open_user_grammar, options.grammar))
+        self._grammars = [Grammar(path, is_users=True) for path in options.grammar]
         packs = built_in_languages() if language == _AUTO else [language]
         self._checksums = [
             *(Pack.find(name).manifest["checksum"] for name in packs),
@@ -116,8 +119,7 @@ class Normalizer:
         """Every reading considered for one line, before `min_confidence` and `case` apply."""
         if "\n" in _checked(text).rstrip("\n"):
             raise FstnormError("a lattice is for one line; this text has several")
-        engine = self._engine_for(text)
-        return Lattice(engine.prepare([text])[0] if engine else Line(text, [], []), engine)
+        return Lattice(text, self._engine_for(text))
 
     def _edits_of(self, texts: list[str]) -> list[list[Edit]]:
         if not self._identifier and not any("\n" in _checked(text) for text in texts):

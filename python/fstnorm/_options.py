@@ -27,6 +27,10 @@ class Options:
     keep: tuple[str, ...] = ()
     replace: tuple[tuple[str, str], ...] = ()
     grammar: tuple[Path, ...] = ()
+    keep_exact: tuple[str, ...] = ()
+    reject: tuple[tuple[str, str], ...] = ()
+    # Sources' columns and models to do without, for measuring what each is worth.
+    without: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         choices = [
@@ -47,6 +51,10 @@ class Options:
             raise FstnormError("threshold and phonetizer are options of the phonetic engine only")
         if both := {phrase_key(source) for source, _ in self.replace}.intersection(self.keep):
             raise FstnormError(f"{min(both)!r} is both to be kept and to be replaced")
+
+    @property
+    def restores_case(self) -> bool:
+        return self.case == "restore" and "case" not in self.skip
 
     @property
     def barred_kinds(self) -> int:

@@ -10,10 +10,10 @@ from random import Random
 from typing import NamedTuple
 
 from fstnorm._augment.misspellings import Forms, Misspellings
-from fstnorm._core import Table
 from fstnorm._io.lines import read_lines
 from fstnorm._io.pairs import Correction, Pair
 from fstnorm._pack import Pack
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import word_key
 from fstnorm._pack.rewrites import Rewrite, read_rewrites
 from fstnorm._segment import Segmenter
@@ -59,7 +59,7 @@ class Corrupter:
         self._language = pack.language
         self._segmenter = Segmenter(pack.language, pack.evidence)
         self._forms = Misspellings(pack, rewrites, remembered)
-        self._blocked = frozenset(read_lines(pack.file("blocked.txt")))
+        self._blocked = frozenset(read_lines(pack.file(FILES.BLOCKED)))
         self._noise = noise
         letters = pack.language.letters
         self._bare = {ord(c): unicodedata.normalize("NFD", c)[0] for c in letters}
@@ -69,7 +69,7 @@ class Corrupter:
     def of_pack(cls, pack: Pack, noise: float = 1.0, dialect: bool = False) -> "Corrupter":
         """With all that the pack knows: its written rules, and what it learned from pairs."""
         rewrites = [each for each in rewrites_of(pack) if each.kind != "dialect" or dialect]
-        counts = Table(pack.file("replacements.fst")).completions("")
+        counts = pack.table(FILES.REPLACEMENTS).completions("")
         return cls(pack, rewrites, {key.partition("\t")[::2]: n for key, n in counts}, noise)
 
     def corrupt(self, line: str, rng: Random) -> Pair:

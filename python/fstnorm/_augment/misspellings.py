@@ -13,6 +13,7 @@ from typing import NamedTuple
 from fstnorm._cache import Cache
 from fstnorm._pack import Pack
 from fstnorm._pack.evidence import Evidence
+from fstnorm._pack.files import FILES
 from fstnorm._pack.rewrites import Rewrite
 from fstnorm._sound.phonetics import Phonetics
 
@@ -47,7 +48,7 @@ class Misspellings:
         self, pack: Pack, rewrites: Iterable[Rewrite], remembered: Mapping[tuple[str, str], int]
     ) -> None:
         self._evidence = pack.evidence
-        self._phonetics = Phonetics(pack) if pack.has("phones.json") else None
+        self._phonetics = Phonetics(pack) if pack.has(FILES.PHONES) else None
         self._rules: dict[str, list[Rewrite]] = defaultdict(list)
         places: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
         for rewrite in rewrites:

@@ -62,7 +62,7 @@ class Variants:
         if tokens[at].piece.key in self._language.elisions:
             return []
         if before in self._language.elisions:
-            return [word for word in near if self._language.elision.match(before + word)]
+            return [word for word in near if self._language.starts_elided(before + word)]
         return near
 
     def _word_by_word(self, pair: Pair) -> tuple[Pair, list[Token], list[bool]]:

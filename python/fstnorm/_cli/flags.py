@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from fstnorm._io.word_lists import read_keep, read_replace
+from fstnorm._io.word_lists import read_keep, read_reject, read_replace
 from fstnorm._kinds import KINDS
 from fstnorm._normalizer import Normalizer
 from fstnorm._options import CASES, ENGINES, LEVELS, Options
@@ -69,6 +69,8 @@ def add_normalizer_options(parser: ArgumentParser) -> None:
     about = f"make no edit of this kind; may be repeated: {', '.join(KINDS)}"
     parser.add_argument("--skip", action="append", default=[], metavar="KIND", help=about)
     add_files(parser, "--keep", "words never to touch, one a line")
+    add_files(parser, "--keep-exact", "the same, but only in the letter case given")
+    add_files(parser, "--reject", "source TAB replacement lines, never applied")
     add_files(parser, "--replace", "source TAB replacement lines, always applied")
     add_files(parser, "--grammar", "a FAR of your own Pynini rules")
     about = "hybrid is slower and a little better; phonetic and seq2seq follow published methods"
@@ -81,6 +83,11 @@ def kept_words(arguments: Namespace) -> list[str]:
 
 
 def normalizer_of(arguments: Namespace) -> Normalizer:
-    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
-    options |= {"keep": kept_words(arguments), "replace": dict(read_replace(*arguments.replace))}
+    options = {f.name: getattr(arguments, f.name) for f in fields(Options) if f.name in arguments}
+    options |= {
+        "keep": kept_words(arguments),
+        "keep_exact": [word for path in arguments.keep_exact for word in read_keep(path, True)],
+        "replace": read_replace(*arguments.replace),
+        "reject": read_reject(*arguments.reject),
+    }
     return Normalizer(arguments.language, **options)

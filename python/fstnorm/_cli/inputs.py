@@ -100,7 +100,8 @@ def request_of(arguments: Namespace) -> Request:
 
 
 def spare_inputs(arguments: Namespace, may_replace_messages: bool = False) -> None:
-    spare([*arguments.keep, *arguments.replace, *arguments.grammar], arguments.output)
+    lists = [*arguments.keep, *arguments.keep_exact, *arguments.replace, *arguments.reject]
+    spare([*lists, *arguments.grammar], arguments.output)
     if not (may_replace_messages and arguments.output and not is_stream(arguments.output)):
         spare(names_of(arguments), arguments.output)
 

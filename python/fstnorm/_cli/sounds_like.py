@@ -7,6 +7,7 @@ from fstnorm._cli.console import argument_text, write_lines
 from fstnorm._errors import FstnormError
 from fstnorm._options import Options
 from fstnorm._pack import Pack, built_in_languages
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import word_key
 from fstnorm._sound.phonetics import Phonetics
 
@@ -25,7 +26,7 @@ def run(arguments: Namespace) -> None:
     )
     key = word_key(argument_text(arguments.word))
     packs = [Pack.find(arguments.language)] if arguments.language != "auto" else [
-        pack for pack in map(Pack.find, built_in_languages()) if pack.has("phones.json")
+        pack for pack in map(Pack.find, built_in_languages()) if pack.has(FILES.PHONES)
     ]  # fmt: skip
     lines = []
     for pack in packs:

@@ -1,38 +1,32 @@
-"""The engines. They differ only in how they arrive at each token's choices and their costs."""
+"""The engines. The default is the core alone, and each of the others revises its lattices."""
 
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from fstnorm._core import Models
-from fstnorm._engines.chooser import Chooser
-from fstnorm._engines.lattice import LatticeChooser
 from fstnorm._engines.neural import SETTINGS_FILE
-from fstnorm._engines.phonetic import PhoneticChooser
-from fstnorm._options import Options
+from fstnorm._engines.reviser import Reviser
+from fstnorm._lattice.search import Weights
 from fstnorm._pack import Pack
-from fstnorm._propose import Rule
-from fstnorm._segment import Segmenter
+from fstnorm._pack.files import FILES
+
+if TYPE_CHECKING:
+    from fstnorm._engines.engine import Engine
 
 # The file without which a pack cannot serve an engine.
-_NEEDED = {"phonetic": "phones.json", "seq2seq": SETTINGS_FILE, "hybrid": SETTINGS_FILE}
+_NEEDED = {"phonetic": FILES.PHONES, "seq2seq": SETTINGS_FILE, "hybrid": SETTINGS_FILE}
+# For the engines that make all the choices themselves, how much the core's models count.
+OWN_WEIGHTS = {"phonetic": Weights(1.0, 0.0, 0.0), "seq2seq": Weights(0.0, 0.0, 0.0)}
 
 
 def serves(pack: Pack, engine: str) -> bool:
     return engine not in _NEEDED or pack.has(_NEEDED[engine])
 
 
-def chooser_for(
-    pack: Pack, models: Models, segmenter: Segmenter, options: Options, own_rules: Sequence[Rule]
-) -> Chooser:
-    if options.engine == "lattice":
-        return LatticeChooser(pack, models, segmenter, own_rules)
-    if options.engine == "phonetic":
-        return PhoneticChooser(pack, models, options)
-    # These need NumPy, which is slow to load.
-    from fstnorm._engines.hybrid import HybridChooser
-    from fstnorm._engines.seq2seq import seq2seq_chooser
+def reviser_for(engine: "Engine") -> Reviser:
+    # The neural ones need NumPy, which is slow to load.
+    from fstnorm._engines.hybrid import Hybrid
+    from fstnorm._engines.phonetic import Phonetic
+    from fstnorm._engines.seq2seq import seq2seq
 
-    return (
-        HybridChooser(pack, models, segmenter, own_rules)
-        if options.engine == "hybrid"
-        else seq2seq_chooser(pack)
-    )
+    if engine.options.engine == "phonetic":
+        return Phonetic(engine)
+    return Hybrid(engine) if engine.options.engine == "hybrid" else seq2seq(engine)

@@ -1,22 +1,17 @@
 """The lattice, with a second opinion from the neural model wherever either of the two is unsure."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from fstnorm._core import Models
-from fstnorm._engines.chooser import Line
-from fstnorm._engines.lattice import LatticeChooser
+from fstnorm._engines.engine import Engine
 from fstnorm._engines.neural.context_model import ContextModel
 from fstnorm._engines.neural.guard import Guard
+from fstnorm._engines.reviser import Columns, Draft
 from fstnorm._engines.seq2seq import neural_settings
 from fstnorm._errors import FstnormError
-from fstnorm._lattice.search import Choice, Weights
-from fstnorm._pack import Pack
-from fstnorm._propose import Rule
-from fstnorm._segment import Segmenter
-from fstnorm._segment.tokens import Piece, Token
+from fstnorm._lattice.search import Choice
+from fstnorm._segment.tokens import Piece
 
 # The model is not asked about a change that has this posterior, unless it would keep the word,
 _SURE_POSTERIOR = 0.97
@@ -42,66 +37,55 @@ class Blend(NamedTuple):
     unlike: float = 2.0
 
 
-class HybridChooser(LatticeChooser):
-    def __init__(
-        self, pack: Pack, models: Models, segmenter: Segmenter, own_rules: Sequence[Rule]
-    ) -> None:
+class Hybrid:
+    def __init__(self, engine: Engine) -> None:
+        pack = engine.pack
         settings = neural_settings(pack)
         if settings["model"] != "context":
             raise FstnormError(
                 f"the neural model of the pack {pack.manifest['language']} rewrites whole messages;"
                 " --engine hybrid needs one from fstnorm train --seq2seq context"
             )
-        super().__init__(pack, models, segmenter, own_rules)
-        self._models = models
+        self._candidates = engine.candidates
         self._model = ContextModel(pack, settings)
-        self._guard = Guard(pack)
+        self._guard = Guard(engine)
         self._blend = Blend()
-        self._own_weights = self.weights
-        self.weights = Weights(
-            *(weight * (1 - self._blend.neural_share) for weight in self.weights)
-        )
 
-    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        lines = super().choose(texts, tokenized)
-        first_opinions = self._models.changes([line.columns for line in lines], self._own_weights)
-        return [
-            line._replace(columns=self._blended(line, {at: p for at, _, p in changes}))
-            for line, changes in zip(lines, first_opinions, strict=True)
-        ]
+    def revise(self, drafts: list[Draft]) -> list[Columns]:
+        return list(map(self._blended, drafts))
 
-    def _blended(self, line: Line, posteriors: dict[int, float]) -> list[tuple[Choice, ...]]:
-        reading = self._model.read(line.tokens)
+    def _blended(self, draft: Draft) -> Columns:
+        reading = self._model.read(draft.tokens)
         asked = {
-            at: [choice.text for choice in line.columns[at][1:] if choice.span == 1]
+            at: [choice.text for choice in draft.columns[at][1:] if choice.span == 1]
             for at, doubt in enumerate(reading.doubts)
-            if line.tokens[at].piece.editable and _is_unsure(posteriors.get(at), doubt)
+            if draft.tokens[at].piece.editable and _is_unsure(draft.posteriors.get(at), doubt)
         }
         opinions = self._model.rewrite(reading, asked)
         return [
-            self._column(line, at, opinions[at], reading.doubts[at])
+            self._column(draft, at, opinions[at], reading.doubts[at])
             if at in opinions
             else self._unasked(column, reading.doubts[at])
-            for at, column in enumerate(line.columns)
+            for at, column in enumerate(draft.columns)
         ]
 
     def _column(
-        self, line: Line, at: int, neural_costs: dict[str, float], doubt: float
+        self, draft: Draft, at: int, neural_costs: dict[str, float], doubt: float
     ) -> tuple[Choice, ...]:
-        piece, highest = line.tokens[at].piece, self._blend.highest_neural_cost
-        kept, *changes = line.columns[at]
+        piece, highest = draft.tokens[at].piece, self._blend.highest_neural_cost
+        kept, *changes = draft.columns[at]
         known = {choice.text for choice in changes}
         changes += [
             self._added(piece, text, cost + doubt)
             for text, cost in neural_costs.items()
-            if text not in known and self._guard.admits(line.tokens, at, text)
+            if text not in known and self._guard.admits(draft.tokens, at, text)
         ]
         return kept, *(
             self._mean(choice, neural_costs.get(choice.text, highest)) for choice in changes
         )
 
     def _added(self, piece: Piece, text: str, spelling_cost: float) -> Choice:
-        blend, kinds = self._blend, self.proposed(piece.key).get(text)
+        blend, kinds = self._blend, self._candidates(piece.key).get(text)
         cost = (
             blend.added
             + blend.added_to_standard_word * piece.standard
@@ -119,12 +103,12 @@ class HybridChooser(LatticeChooser):
 
     def _mean(self, choice: Choice, neural_cost: float) -> Choice:
         blend = self._blend
-        cost = (1 - blend.neural_share) * choice.cost
         # The model knows nothing of merges.
-        if choice.span == 1:
-            neural_cost = min(neural_cost, blend.highest_neural_cost)
-            cost += blend.neural_share * neural_cost - blend.boldness
-        return Choice(choice.text, choice.kinds, cost, choice.span)
+        if choice.span > 1:
+            return choice
+        # The core's costs keep their scale, which the judge is used to.
+        added = blend.neural_share * min(neural_cost, blend.highest_neural_cost) - blend.boldness
+        return choice._replace(cost=choice.cost + added / (1 - blend.neural_share))
 
 
 def _is_unsure(posterior_of_change: float | None, doubt: float) -> bool:

@@ -4,44 +4,37 @@ After Rosales Núñez, Seddah and Wisniewski, "Phonetic Normalization for Machin
 User Generated Content" (2019). Changing a word costs nothing, which is why it does harm.
 """
 
-from collections.abc import Sequence
 from itertools import islice, product
 
 from fstnorm._cache import BatchCache
-from fstnorm._core import Models
-from fstnorm._engines.chooser import Line
+from fstnorm._engines.engine import Engine
+from fstnorm._engines.reviser import Columns, Draft
 from fstnorm._kinds import BIT
 from fstnorm._lattice.language_model import UNKNOWN
-from fstnorm._lattice.search import Choice, Weights
-from fstnorm._options import Options
-from fstnorm._pack import Pack
-from fstnorm._segment.tokens import Token
+from fstnorm._lattice.search import Choice
 from fstnorm._sound.phonetics import Phonetics
 
 _MOST_ACCENT_PATTERNS = 4**5
 _MOST_CHOICES = 20
 
 
-class PhoneticChooser:
-    def __init__(self, pack: Pack, models: Models, options: Options) -> None:
-        self._phonetics = Phonetics(pack, options.phonetizer)
-        self._threshold = options.threshold
-        self._confusable = pack.language.confusable_letters
-        self._lexicon = pack.lexicon
-        self._models = models
-        self.weights = Weights(words=1.0, classes=0.0)
-        self.calibration: Sequence[float] = ()
+class Phonetic:
+    def __init__(self, engine: Engine) -> None:
+        self._phonetics = Phonetics(engine.pack, engine.options.phonetizer)
+        self._threshold = engine.options.threshold
+        self._confusable = engine.pack.language.confusable_letters
+        self._lexicon = engine.pack.lexicon
+        self._knows = engine.native.knows
         self._answers: BatchCache[str, tuple[Choice, ...]] = BatchCache(self._answer)
 
-    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        known = self._answers.fetch(p.key for tokens in tokenized for _, p in tokens if p.editable)
+    def revise(self, drafts: list[Draft]) -> list[Columns]:
+        known = self._answers.fetch(p.key for each in drafts for _, p in each.tokens if p.editable)
         return [
-            Line(
-                text,
-                tokens,
-                [known[p.key] if p.editable else (Choice(p.key, 0, 0.0),) for _, p in tokens],
-            )
-            for text, tokens in zip(texts, tokenized, strict=True)
+            [
+                known[p.key] if p.editable else kept
+                for (_, p), kept in zip(tokens, columns, strict=True)
+            ]
+            for _, tokens, columns, _ in drafts
         ]
 
     def _answer(self, keys: list[str]) -> list[tuple[Choice, ...]]:
@@ -56,8 +49,8 @@ class PhoneticChooser:
         changes = [
             Choice(text, kind, 0.0)
             for text, kind in kinds.items()
-            if text != key and text in self._lexicon and self._models.knows(text)
+            if text != key and text in self._lexicon and self._knows(text)
         ]
         # The method has no shared entry for names: a word out of vocabulary is simply unlikely.
-        kept = key if key.isdigit() or self._models.knows(key) else UNKNOWN
+        kept = key if key.isdigit() or self._knows(key) else UNKNOWN
         return (Choice(kept, 0, 0.0), *changes[:_MOST_CHOICES])

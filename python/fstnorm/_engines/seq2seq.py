@@ -7,17 +7,17 @@ from typing import Any
 from rapidfuzz.distance import LCSseq
 
 from fstnorm._alignment import matches
-from fstnorm._engines.chooser import Chooser, Line
+from fstnorm._engines.engine import Engine
 from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE, SETTINGS_FILE
 from fstnorm._engines.neural.context_model import ContextModel
 from fstnorm._engines.neural.guard import Guard
 from fstnorm._engines.neural.message_model import MessageModel, message_words
+from fstnorm._engines.reviser import Columns, Draft, Reviser
 from fstnorm._errors import FstnormError
-from fstnorm._lattice.search import Choice, Weights
+from fstnorm._lattice.search import Choice
 from fstnorm._pack import Pack
 from fstnorm._segment.tokens import Token
 
-_NO_LANGUAGE_MODEL = Weights(words=0.0, classes=0.0)
 # Log odds of a change, under which no rewrite could win.
 _LEAST_DOUBT = -1.0
 # The model learns from text that is far noisier than most. These nats are added to each change: to
@@ -38,27 +38,21 @@ def neural_settings(pack: Pack) -> dict[str, Any]:
     return settings
 
 
-def seq2seq_chooser(pack: Pack) -> Chooser:
-    settings = neural_settings(pack)
-    return (_WordByWord if settings["model"] == "context" else _WholeMessage)(pack, settings)
-
-
-def _kept(tokens: list[Token]) -> list[tuple[Choice, ...]]:
-    return [(Choice(piece.key, 0, 0.0),) for _, piece in tokens]
+def seq2seq(engine: Engine) -> Reviser:
+    settings = neural_settings(engine.pack)
+    return (_WordByWord if settings["model"] == "context" else _WholeMessage)(engine, settings)
 
 
 class _WordByWord:
-    def __init__(self, pack: Pack, settings: dict[str, Any]) -> None:
-        self.weights = _NO_LANGUAGE_MODEL
-        self.calibration: Sequence[float] = ()
-        self._model = ContextModel(pack, settings)
-        self._guard = Guard(pack)
+    def __init__(self, engine: Engine, settings: dict[str, Any]) -> None:
+        self._model = ContextModel(engine.pack, settings)
+        self._guard = Guard(engine)
 
-    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        return list(map(Line, texts, tokenized, map(self._columns, tokenized)))
+    def revise(self, drafts: list[Draft]) -> list[Columns]:
+        return [self._columns(tokens, columns) for _, tokens, columns, _ in drafts]
 
-    def _columns(self, tokens: list[Token]) -> list[tuple[Choice, ...]]:
-        columns, reading = _kept(tokens), self._model.read(tokens)
+    def _columns(self, tokens: list[Token], columns: Columns) -> Columns:
+        reading = self._model.read(tokens)
         doubted = [
             at
             for at, doubt in enumerate(reading.doubts)
@@ -77,20 +71,18 @@ class _WordByWord:
 
 
 class _WholeMessage:
-    def __init__(self, pack: Pack, settings: dict[str, Any]) -> None:
-        self.weights = _NO_LANGUAGE_MODEL
-        self.calibration: Sequence[float] = ()
+    def __init__(self, engine: Engine, settings: dict[str, Any]) -> None:
+        pack = engine.pack
         self._model = MessageModel(pack.file(ENCODER_FILE), pack.file(DECODER_FILE), settings)
-        self._guard = Guard(pack)
+        self._guard = Guard(engine)
         self._language = pack.language
 
-    def choose(self, texts: list[str], tokenized: list[list[Token]]) -> list[Line]:
-        lines = list(map(Line, texts, tokenized, map(_kept, tokenized)))
-        for text, tokens, columns in lines:
+    def revise(self, drafts: list[Draft]) -> list[Columns]:
+        for text, tokens, columns, _ in drafts:
             if len(text) <= _LONGEST_MESSAGE_CHARS and any(p.editable for _, p in tokens):
                 for at, choice in self._changes(tokens):
                     columns[at] += (choice,)
-        return lines
+        return [draft.columns for draft in drafts]
 
     def _changes(self, tokens: list[Token]) -> Iterator[tuple[int, Choice]]:
         """The output is aligned with the tokens, and a word that it drops simply stays."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from fstnorm._alignment import align
 from fstnorm._edit import apply_edits, shifted
-from fstnorm._engines.lattice import LatticeChooser
+from fstnorm._engines import OWN_WEIGHTS
 from fstnorm._evaluate.measures import percent
 from fstnorm._evaluate.words import compared_words, language_of
 from fstnorm._io.pairs import Pair
@@ -42,15 +42,16 @@ def verdicts(normalizer: Normalizer, pair: Pair, language: str | None) -> Iterat
     if not engine:
         return
     aligned = align(pair, engine.segmenter)
-    (line,) = engine.prepare([pair.raw])
+    tokens = engine.segmenter.segment(pair.raw)
+    columns = {start: column for (start, _), column in engine.native.lattice(pair.raw, engine)}
     edits = {edit.start: edit for edit in engine.edits([pair.raw])[0]}
-    for position, (token, gold) in enumerate(zip(line.tokens, aligned.golds, strict=True)):
+    for position, (token, gold) in enumerate(zip(tokens, aligned.golds, strict=True)):
         if not gold:
             continue
         span = aligned.span(position)
-        typed = pair.raw[token.start : line.tokens[position + span - 1].end]
+        typed = pair.raw[token.start : tokens[position + span - 1].end]
         # Two words that the gold joins by a hyphen are also right if each is mended by itself.
-        made = [edits[t.start] for t in line.tokens[position : position + span] if t.start in edits]
+        made = [edits[t.start] for t in tokens[position : position + span] if t.start in edits]
         written = apply_edits(typed, [shifted(edit, -token.start) for edit in made])
         confidence = min((edit.confidence for edit in made), default=None)
         wanted = words(gold)
@@ -59,10 +60,10 @@ def verdicts(normalizer: Normalizer, pair: Pair, language: str | None) -> Iterat
             if not is_right:
                 yield Verdict(BROKEN, typed, gold, written, confidence)
             continue
-        proposed = [(choice.text, choice.kinds) for choice in line.columns[position]]
+        proposed = [choice[:2] for choice, _ in columns[token.start]]
         in_lattice = is_right or any(words(text) == wanted for text, _ in proposed)
-        if isinstance(engine.chooser, LatticeChooser) and token.piece.editable:
-            proposed += engine.chooser.proposed(token.piece.key).items()
+        if engine.options.engine not in OWN_WEIGHTS and token.piece.editable:
+            proposed += engine.candidates(token.piece.key).items()
         kinds = next((k for text, k in proposed if words(text) == wanted), 0)
         outcome = MENDED if is_right else OUTRANKED if kinds else NO_CANDIDATE
         yield Verdict(outcome, typed, gold, written, confidence, kind_names(kinds), in_lattice)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fstnorm._errors import FstnormError
 from fstnorm._io.output import replacing
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language
 
 try:
@@ -13,11 +14,11 @@ try:
 except ImportError:
     raise FstnormError("Pynini is not installed; install fstnorm's grammar extra") from None
 
+from fstnorm._core import OPEN_RULE, SLIP_RULE, STACKED_RULE
 from fstnorm._grammar.common_rules import add_common_rules, one_slip
 from fstnorm._grammar.stack import Stack
 from fstnorm._kinds import KINDS
 from fstnorm._pack.rewrites import TABLE_KINDS, Rewrite, read_rewrites
-from fstnorm._propose import OPEN_RULE, SLIP_RULE, STACKED_RULE
 
 _NOT_RULES = {"respellings.tsv"}
 
@@ -35,7 +36,7 @@ def compile_grammar(
     words a table as well, so that they weigh as much as the rows of a written one.
     """
     learned = list(learned)
-    stack = Stack(Language.read(folder / "language.toml"))
+    stack = Stack(Language.read(folder / FILES.LANGUAGE))
     rewrites = [*written_rewrites(folder), *learned]
     stack.add_rewrites(rewrites)
     rules = {OPEN_RULE: stack.stacked()} if open_vocabulary else {}

@@ -16,7 +16,8 @@ from pyspark.sql.types import BinaryType
 
 from fstnorm._normalizer import Normalizer
 from fstnorm._options import Options
-from fstnorm._pack import MANIFEST, Pack, checksum
+from fstnorm._pack import Pack, checksum
+from fstnorm._pack.files import FILES
 
 _NORMALIZERS_IN_A_WORKER = 4
 
@@ -32,7 +33,7 @@ def normalized_column(column: Column | str, normalizer: Normalizer) -> Column:
     language, options, _ = normalizer.__getstate__()
     if isinstance(language, Path):
         pack = Pack(language)
-        language = _shipped([language / MANIFEST, *map(pack.file, pack.manifest["files"])])
+        language = _shipped([language / FILES.MANIFEST, *map(pack.file, pack.manifest["files"])])
     grammars = tuple(_shipped([path]) / path.name for path in options.grammar)
     order = _Order(language, replace(options, grammar=grammars))
 

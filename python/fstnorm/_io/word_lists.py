@@ -20,33 +20,42 @@ def phrase_key(text: str) -> str:
     return " ".join(word_key(text).split())
 
 
-def read_keep(keep: File | Iterable[str]) -> tuple[str, ...]:
+def read_keep(keep: File | Iterable[str], is_exact: bool = False) -> tuple[str, ...]:
     if isinstance(keep, str | os.PathLike):
         keep = _words_to_keep(Path(keep))
-    return tuple(sorted({phrase_key(_text(word, "keep")) for word in keep} - {""}))
+    words = (_text(word, "keep") for word in keep)
+    return tuple(sorted({word if is_exact else phrase_key(word) for word in words} - {""}))
 
 
 def read_replace(*tables: Replacements) -> tuple[tuple[str, str], ...]:
     """Each source as it was given, and its replacement."""
-    rows: list[tuple[str, list[str]]] = []
-    for table in tables:
-        if isinstance(table, str | os.PathLike):
-            own = list(_rows(Path(table), "source TAB replacement"))
-            rows += own[bool(own) and names_a_pair(own[0][1]) :]
-            continue
-        pairs = table.items() if isinstance(table, Mapping) else table
-        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
-            raise TypeError(
-                f"expected a file, a mapping or pairs for replace, found {type(table).__name__}"
-            )
-        rows += (("replace", [_text(cell, "replace") for cell in pair]) for pair in pairs)
     found: dict[str, tuple[str, str]] = {}
-    for place, (source, replacement) in rows:
-        if not (source and replacement) or not replacement.replace("\xa0", "").isprintable():
-            raise FstnormError(f"{place}: expected a word and a replacement of one line for it")
+    for place, source, replacement in (row for each in tables for row in _pairs(each, "replace")):
         if found.setdefault(phrase_key(source), (source, replacement))[1] != replacement:
             raise FstnormError(f"{place}: {source!r} has another replacement already")
     return tuple(sorted(found.values()))
+
+
+def read_reject(*tables: Replacements) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted({row[1:] for each in tables for row in _pairs(each, "reject")}))
+
+
+def _pairs(table: Replacements, option: str) -> Iterator[tuple[str, str, str]]:
+    """Where each pair stands, its source and its replacement."""
+    if isinstance(table, str | os.PathLike):
+        rows = list(_rows(Path(table), "source TAB replacement"))
+        rows = rows[bool(rows) and names_a_pair(rows[0][1]) :]
+    else:
+        pairs = list(table.items() if isinstance(table, Mapping) else table)
+        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+            raise TypeError(
+                f"expected a file, a mapping or pairs for {option}, found {type(table).__name__}"
+            )
+        rows = [(option, [_text(cell, option) for cell in pair]) for pair in pairs]
+    for place, (source, replacement) in rows:
+        if not (source and replacement) or not replacement.replace("\xa0", "").isprintable():
+            raise FstnormError(f"{place}: expected a word and a replacement of one line for it")
+        yield place, source, replacement
 
 
 def _words_to_keep(path: Path) -> Iterator[str]:

@@ -5,17 +5,19 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fstnorm._engines.chooser import Line
-from fstnorm._engines.engine import Engine
 from fstnorm._errors import FstnormError
 from fstnorm._io.printable import printable
 from fstnorm._kinds import kind_names
-from fstnorm._lattice.search import NARROW, Choice, Step
-from fstnorm._writing import Writer
+from fstnorm._lattice.search import NARROW, UNBOUNDED, Beams, Choice, Composition, Step
+from fstnorm._segment import unpacked
 
 if TYPE_CHECKING:
     import pynini
 
+    from fstnorm._engines.engine import Engine
+
+# One long link must not pad every row of the table.
+_WIDEST_COLUMN = 40
 # Barred arcs make paths that read alike, so finding n different texts may take more than n paths.
 _PATHS_TRIED_FOR_EACH_TEXT = 100
 
@@ -25,9 +27,9 @@ class Arc:
     """One way to write `source`, which is `text[start:end]`. Costs are in nats; lower is better.
 
     `reading` is what the language model takes the source for. It differs from `replacement` in
-    more than case only where the level or `skip` bars the edit, and the source stays.
-    `edit_cost` is relative to keeping the source, and may be negative. `model_cost` is the
-    language model's, on the best path through this arc.
+    more than case only where the options or the judge bar the edit, and the source stays.
+    `edit_cost` and `context_cost` are relative to keeping the source, and may be negative.
+    `model_cost` is the language model's, on the best path through this arc.
     """
 
     start: int
@@ -40,6 +42,7 @@ class Arc:
     model_cost: float
     posterior: float
     pronunciation: str | None
+    context_cost: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +60,26 @@ class Lattice:
     `language` is None, and there are no arcs, if the line is in none of the built-in languages.
     """
 
-    def __init__(self, line: Line, engine: Engine | None) -> None:
-        self.text = line.text
+    def __init__(self, text: str, engine: "Engine | None") -> None:
+        self.text = text
         self.language: str | None = engine.pack.manifest["language"] if engine else None
-        self._line = line
         self._engine = engine
-        self._composition = engine.compose(line) if engine else None
+        shown = engine.native.lattice(text, engine) if engine else []
+        self._tokens = unpacked(token for token, _ in shown)
+        self._columns = [[Choice._make(choice) for choice, _ in column] for _, column in shown]
+        # The length of the source, and the replacement, of each choice that makes an edit.
+        self._edits = {
+            (at, c): edit for at, (_, own) in enumerate(shown) for c, edit in own if edit
+        }
+        self._composition = self._composed(UNBOUNDED)
+
+    def _composed(self, beams: Beams) -> Composition | None:
+        engine = self._engine
+        return (
+            Composition(self._columns, engine.language_model, engine.weights, beams)
+            if engine
+            else None
+        )
 
     @property
     def arcs(self) -> list[Arc]:
@@ -71,9 +88,8 @@ class Lattice:
 
     def best_path(self) -> Path:
         """The path that `normalize` takes."""
-        if not self._engine:
-            return self._path([])
-        return self._path(self._engine.compose(self._line, NARROW).best_path())
+        narrow = self._composed(NARROW)
+        return self._path(narrow.best_path() if narrow else [])
 
     def n_best(self, n: int) -> list[Path]:
         """Up to `n` paths with different texts, best first."""
@@ -117,7 +133,20 @@ class Lattice:
     def __str__(self) -> str:
         best = self.best_path()
         chosen = set(best.arcs)
-        rows = [("", "span", "typed", "written", "edit", "model", "posterior", "sound", "kinds")]
+        rows = [
+            (
+                "",
+                "span",
+                "typed",
+                "written",
+                "edit",
+                "context",
+                "model",
+                "posterior",
+                "sound",
+                "kinds",
+            )
+        ]
         for arc in self.arcs:
             barred = arc.kinds and arc.replacement == arc.source
             rows.append((
@@ -126,56 +155,58 @@ class Lattice:
                 arc.source,
                 f"{arc.source} (read as {arc.reading})" if barred else arc.replacement,
                 f"{arc.edit_cost:.1f}",
+                f"{arc.context_cost:.1f}",
                 f"{arc.model_cost:.1f}",
                 f"{arc.posterior:.3f}",
                 f"/{arc.pronunciation}/" if arc.pronunciation else "",
                 ", ".join(sorted(arc.kinds)),
             ))  # fmt: skip
         shown = [list(map(printable, row)) for row in rows]
-        widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+        widths = [min(_WIDEST_COLUMN, max(map(len, column))) for column in zip(*shown, strict=True)]
         table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in shown if self.arcs]
         language = self.language or "not a built-in language, so left as it is"
         return "\n".join([f"language: {language}", *table, f"result: {printable(best.text)}"])
 
     @cached_property
     def _arcs(self) -> dict[tuple[int, Choice], Arc]:
-        engine, composition, line = self._engine, self._composition, self._line
+        engine, composition, tokens = self._engine, self._composition, self._tokens
         if not (engine and composition):
             return {}
-        writer = Writer(line.text, line.tokens, engine.pack.language)
         sounds = self._pronunciations(engine)
         arcs = {}
         for (position, choice), step in composition.best_steps().items():
-            start, end = line.tokens[position].start, line.tokens[position + choice.span - 1].end
-            replacement = line.text[start:end]
-            if engine.permits(line, position, choice):
-                start, end, replacement = engine.write(writer, position, choice)
-            is_word = line.tokens[position].piece.is_word
-            reading = choice.text if choice.kinds else line.tokens[position].piece.key
+            (start, piece), end = tokens[position], tokens[position + choice.span - 1].end
+            length, replacement = self._edits.get(
+                (position, choice), (end - start, self.text[start:end])
+            )
+            is_word, end = piece.is_word, start + length
+            reading = choice.text if choice.kinds else piece.key
+            context_cost = engine.weights.context * choice.context_cost
             words = engine.pack.language.split(reading) if is_word else []
             arcs[position, choice] = Arc(
                 start,
                 end,
-                line.text[start:end],
+                self.text[start:end],
                 replacement,
                 reading if is_word else replacement,
                 kind_names(choice.kinds),
                 choice.cost,
-                step.cost - choice.cost,
+                step.cost - choice.cost - context_cost,
                 min(1.0, composition.posteriors[position, choice.span, choice.text]),
                 " ".join(sounds[w] for w in words)
                 if all(map(sounds.get, words)) and words
                 else None,
+                context_cost,
             )
         return arcs
 
-    def _pronunciations(self, engine: Engine) -> dict[str, str]:
+    def _pronunciations(self, engine: "Engine") -> dict[str, str]:
         if not engine.phonetics:
             return {}
         split = engine.pack.language.split
         words = list({
             word
-            for (_, piece), column in zip(self._line.tokens, self._line.columns, strict=True)
+            for (_, piece), column in zip(self._tokens, self._columns, strict=True)
             for choice in column if piece.is_word
             for word in split(choice.text if choice.kinds else piece.key)
         })  # fmt: skip
@@ -185,7 +216,7 @@ class Lattice:
 
     def _with_gaps(self, step: Step) -> tuple[str, str]:
         """What a step reads and writes, with the spaces up to the next token."""
-        arc, tokens = self._arcs[step.position, step.choice], self._line.tokens
+        arc, tokens = self._arcs[step.position, step.choice], self._tokens
         after = step.position + step.choice.span
         start = arc.start if step.position else 0
         end = tokens[after].start if after < len(tokens) else len(self.text)

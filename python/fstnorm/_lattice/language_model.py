@@ -1,6 +1,6 @@
 """A pack's KenLM models as one: a mixture over words, and a model over word classes.
 
-`rust/core/src/reader.rs` reads the same files and is tested against this.
+`rust/core/src/lm` reads the same files and is tested against this.
 """
 
 import math
@@ -9,14 +9,11 @@ from typing import Any, NamedTuple
 from fstnorm import _core
 from fstnorm._cache import Cache
 from fstnorm._pack import Pack
-from fstnorm._pack.evidence import Evidence
-from fstnorm._segment.tokens import NUMBER, OTHER, STOP
+from fstnorm._segment.tokens import OTHER, STOP
 
 # KenLM's own entry for a word that it has not seen.
 UNKNOWN = "<unk>"
 _NATS_PER_LOG10 = math.log(10)
-_BAD_ELISION_NATS = 30.0
-_SYMBOLS = {NUMBER, OTHER, STOP, ",", "?"}
 
 # One KenLM state for each model, and then whether the last word was elided.
 State = tuple[Any, ...]
@@ -31,29 +28,8 @@ class Unit(NamedTuple):
     allows_elision: bool
 
 
-def model_word(word: str, evidence: Evidence) -> str:
-    """Names and unknown words share one entry, which so has contexts worth learning."""
-    if evidence.is_standard or word in _SYMBOLS or word == UNKNOWN:
-        return word
-    # The models expect a plural after a number, which would be wrong after this one.
-    return NUMBER if word.isdigit() and word != "1" else OTHER
-
-
-def model_class(word: str, evidence: Evidence) -> str:
-    """The class of a word that `model_word` returned."""
-    if word == UNKNOWN:
-        return OTHER
-    return word if word in _SYMBOLS else str(evidence.word_class)
-
-
-def native_models(pack: Pack) -> _core.Models:
-    words = [(pack.file(name), share) for name, share in pack.manifest["word_models"].items()]
-    classes = pack.file(name) if (name := pack.manifest["class_model"]) else None
-    return _core.Models(words, classes, pack.evidence, pack.language.native)
-
-
 class LanguageModel:
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, vocabulary: _core.Vocabulary) -> None:
         import kenlm  # Only inspecting a lattice needs it.
 
         config = kenlm.Config()
@@ -64,7 +40,7 @@ class LanguageModel:
         models = [kenlm.Model(str(pack.file(name)), config) for name in names]
 
         self._language = pack.language
-        self._evidence = pack.evidence
+        self._vocabulary = vocabulary
         self._new_state = kenlm.State
         self._mixture = list(zip(models, shares.values(), strict=False))
         self._classes: kenlm.Model | None = models[-1] if len(models) > len(shares) else None
@@ -76,12 +52,10 @@ class LanguageModel:
     def units(self, key: str) -> tuple[Unit, ...]:
         language, units = self._language, []
         for typed in language.split(key):
-            evidence = Evidence.of(self._evidence, typed)
-            word = model_word(typed, evidence)
+            (word,) = self._vocabulary.model_words(typed)
+            word_class = self._vocabulary.model_class(word)
             allows_elision = typed[0] in language.elide_before or typed in (OTHER, UNKNOWN)
-            units.append(
-                Unit(word, model_class(word, evidence), typed in language.elisions, allows_elision)
-            )
+            units.append(Unit(word, word_class, typed in language.elisions, allows_elision))
         return tuple(units)
 
     def prior(self, key: str) -> float:
@@ -103,7 +77,7 @@ class LanguageModel:
             if word == STOP and state is self.sentence_start:
                 continue
             if state[-1] and not allows_elision:
-                word_cost += _BAD_ELISION_NATS
+                word_cost += _core.BAD_ELISION_NATS
             after = [self._new_state() for _ in state[1:]]
             word_cost -= math.log(
                 sum(

@@ -3,8 +3,8 @@
 The lattice is a list of columns, one for each token, of the choices that start at that token.
 Composing pairs each position with every model state that can occur there.
 
-This is the search that users inspect. `rust/core/src/search.rs` finds the same best path for
-`normalize`, with the `NARROW` beams, and is tested against it.
+This is the search that users inspect. `rust/core/src/lattice/search.rs` finds the same best path
+for `normalize`, with the `NARROW` beams, and is tested against it.
 """
 
 import heapq
@@ -26,13 +26,16 @@ class Choice(NamedTuple):
     kinds: int
     cost: float
     span: int = 1
+    # The context scorer's, before it is weighted.
+    context_cost: float = 0.0
 
 
 class Weights(NamedTuple):
-    """How much the costs of the two language models count beside the choices' own."""
+    """How much the costs of the models count beside the choices' own."""
 
     words: float
     classes: float
+    context: float
 
 
 class Beams(NamedTuple):
@@ -77,6 +80,7 @@ class Composition:
                 for state, source in self._hopeful(sources, max(0.0, beams.outlook - behind)):
                     word_cost, class_cost, after = model.advance(state, choice.text)
                     cost = choice.cost + weights.words * word_cost + weights.classes * class_cost
+                    cost += weights.context * choice.context_cost
                     target = nodes[position + choice.span].setdefault(after, len(self._best_cost))
                     self._add(Step(source, target, cost, position, choice))
         self.ends = [node for _, node in self._hopeful(nodes[len(columns)], beams.path)]
@@ -163,7 +167,11 @@ class Composition:
 
 def _handicaps(choices: Sequence[Choice], model: LanguageModel, weights: Weights) -> list[float]:
     """How far each choice is behind the best, without context. A merge has none to compare with."""
-    outlooks = {c: c.cost + weights.words * model.prior(c.text) for c in choices if c.span == 1}
+    outlooks = {
+        c: c.cost + weights.words * model.prior(c.text) + weights.context * c.context_cost
+        for c in choices
+        if c.span == 1
+    }
     best = min(outlooks.values())
     return [outlooks.get(choice, best) - best for choice in choices]
 

@@ -1,15 +1,13 @@
-"""What a pack knows about a spelling. `rust/core/src/evidence.rs` reads the same layout."""
+"""What a pack knows about a spelling. `rust/core/src/pack/evidence.rs` has the layout."""
 
-import struct
 from typing import NamedTuple
 
-from fstnorm._core import Table
+from fstnorm._core import Table, pack_evidence, unpack_evidence
 
 COMMON = 1
 NAME = 2
 INFORMAL = 4
 REGIONAL = 8
-_LAYOUT = struct.Struct("<5BH")
 
 
 class Evidence(NamedTuple):
@@ -22,6 +20,7 @@ class Evidence(NamedTuple):
     # 0 if unknown, else 1 to 11 for a capital in none to all of its uses in mid-sentence.
     capitalized: int = 0
     word_class: int = 0
+    compound_uses: int = 0
 
     @classmethod
     def of(cls, table: Table, word: str) -> "Evidence":
@@ -29,10 +28,10 @@ class Evidence(NamedTuple):
 
     @classmethod
     def unpack(cls, value: int) -> "Evidence":
-        return cls._make(_LAYOUT.unpack(value.to_bytes(_LAYOUT.size, "little")))
+        return cls._make(unpack_evidence(value))
 
     def pack(self) -> int:
-        return int.from_bytes(_LAYOUT.pack(*self), "little")
+        return pack_evidence(self)
 
     @property
     def is_standard(self) -> bool:

@@ -32,8 +32,6 @@ class Piece(NamedTuple):
     standard: bool = False
     foreign: bool = False
     informal: bool = False
-    # By the user's own lists, so that not even its capitals are mended.
-    claimed: bool = False
 
 
 class Token(NamedTuple):

@@ -3,9 +3,10 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fstnorm._core import HomophoneIndex, Metric, Table
+from fstnorm._core import HomophoneIndex, Metric
 from fstnorm._errors import FstnormError
 from fstnorm._pack import Pack
+from fstnorm._pack.files import FILES
 
 if TYPE_CHECKING:
     from fstnorm._sound.espeak import Espeak
@@ -16,14 +17,14 @@ PHONETIZERS = ("g2p", "espeak")
 
 class Phonetics:
     def __init__(self, pack: Pack, phonetizer: str = "g2p") -> None:
-        if not pack.has("phones.json"):
+        if not pack.has(FILES.PHONES):
             raise FstnormError(f"the pack {pack.folder} was built without pronunciations")
         self._pack = pack
         self._phonetizer_name = phonetizer
-        self._inventory = pack.read_json("phones.json")
-        self.dictionary = Table(pack.file("pronunciations.fst"))
+        self._inventory = pack.read_json(FILES.PHONES)
+        self.dictionary = pack.table(FILES.PRONUNCIATIONS)
         self.metric = Metric(list(self._inventory["features"].items()), self._inventory["weights"])
-        self.index = HomophoneIndex(pack.file("homophones.fst"))
+        self.index = HomophoneIndex(pack.file(FILES.HOMOPHONES))
 
     @cached_property
     def _phonetizer(self) -> "G2P | Espeak | None":
@@ -32,7 +33,7 @@ class Phonetics:
         from fstnorm._sound.g2p import G2P
 
         if self._phonetizer_name == "g2p":
-            return G2P(self._pack.file("g2p.onnx")) if self._pack.has("g2p.onnx") else None
+            return G2P(self._pack.file(FILES.G2P)) if self._pack.has(FILES.G2P) else None
         if not (espeak := self._inventory.get("espeak")):
             raise FstnormError(f"the pack {self._pack.folder} names no eSpeak voice")
         return Espeak(espeak["voice"], self._inventory["features"], espeak["respelled"])

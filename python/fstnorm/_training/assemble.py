@@ -4,7 +4,6 @@ It is run once for each fold and once for the whole, so that the ranker is alway
 messages that the pack's tables, rewrites and smallest language model have not seen.
 """
 
-import json
 import os
 import shutil
 from collections import Counter
@@ -14,16 +13,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fstnorm._alignment import Aligned
-from fstnorm._case import COUNT_BITS, SHAPES, occurrences
-from fstnorm._core import Table, shape_of
+from fstnorm._core import CASE_COUNT_BITS, Table, Vocabulary, shape_of
 from fstnorm._grammar import compile_grammar, written_rewrites
-from fstnorm._lattice.language_model import model_word
-from fstnorm._pack import FORMAT_VERSION, MANIFEST, checksum, manifest_checksum
-from fstnorm._pack.evidence import Evidence
+from fstnorm._pack import write_manifest
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._pack.rewrites import write_rewrites
 from fstnorm._segment import Segmenter
-from fstnorm._segment.tokens import STOP, Token
+from fstnorm._segment.tokens import STOP, Shape, Token
 from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
 from fstnorm._training.lm.ngram_models import estimate_words
 from fstnorm._training.privacy import shareable_words
@@ -40,6 +37,8 @@ class Sample(NamedTuple):
     mends_dialect: bool = True
     mends_case: bool = True
     source: str = ""
+    # Whether the pack may hold its n-grams.
+    ships_ngrams: bool = True
 
 
 @dataclass
@@ -64,7 +63,7 @@ class Materials:
 
     @property
     def language(self) -> Language:
-        return Language.read(self.folder / "language.toml")
+        return Language.read(self.folder / FILES.LANGUAGE)
 
 
 def gold_keys(aligned: Aligned, tokens: list[Token]) -> list[str]:
@@ -77,7 +76,7 @@ def gold_keys(aligned: Aligned, tokens: list[Token]) -> list[str]:
 
 def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: Path | None) -> None:
     samples = [sample for sample in samples if sample.trust]
-    own_manifest = shutil.ignore_patterns(MANIFEST)
+    own_manifest = shutil.ignore_patterns(FILES.MANIFEST)
     shutil.copytree(
         materials.folder, folder, False, own_manifest, _link_or_copy, dirs_exist_ok=True
     )
@@ -92,14 +91,14 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     tokenized = [materials.segmenter.segment(sample.aligned.raw) for sample in samples]
 
     counts = _writable(_count_replacements(samples, tokenized), folder, language)
-    capitals = _count_capitals(samples, tokenized)
+    capitals = _count_capitals(samples, materials.segmenter)
     if shareable is not None:
         counts = Counter({p: n for p, n in counts.items() if p[0] != p[1] or p[0] in shareable})
         capitals = {word: packed for word, packed in capitals.items() if word in shareable}
     remembered = counts + materials.inherited_counts
-    Table.write(folder / "replacements.fst", {"\t".join(pair): n for pair, n in remembered.items()})
-    Table.write(folder / "merges.fst", {typed: 0 for typed, _ in remembered if " " in typed})
-    Table.write(folder / "capitals.fst", materials.inherited_capitals | capitals)
+    Table.write(folder / FILES.REPLACEMENTS, {"\t".join(pair): n for pair, n in remembered.items()})
+    Table.write(folder / FILES.MERGES, {typed: 0 for typed, _ in remembered if " " in typed})
+    Table.write(folder / FILES.CAPITALS, materials.inherited_capitals | capitals)
 
     rewrites = learn_rewrites(counts)
     write_rewrites(folder / f"learned{suffix}.tsv", rewrites, "learned from training pairs")
@@ -112,23 +111,13 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     )
     manifest["grammars"] = [*manifest.get("grammars", []), far.name]
 
-    sentences = _gold_sentences(samples, tokenized, language, Table(folder / "evidence.fst"))
+    sentences = _gold_sentences(samples, tokenized, language, Table(folder / FILES.EVIDENCE))
     model = estimate_words(sentences, folder / f"pairs{suffix}", tools, shareable is None)
     others = manifest.get("word_models", {})
     share = materials.pairs_model_share if others else 1.0
     manifest["word_models"] = {name: round(own * (1 - share), 4) for name, own in others.items()}
     manifest["word_models"][model] = share
     write_manifest(folder, manifest)
-
-
-def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    files = {
-        path.name: checksum(path) for path in sorted(folder.iterdir()) if path.name != MANIFEST
-    }
-    whole = {"format_version": FORMAT_VERSION, **manifest, "files": files}
-    whole["checksum"] = manifest_checksum(whole)
-    text = json.dumps(whole, ensure_ascii=False, indent=1)
-    (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
 
 
 def _link_or_copy(source: str, target: str) -> None:
@@ -159,7 +148,7 @@ def _writable(
     counts: Counter[tuple[str, str]], folder: Path, language: Language
 ) -> Counter[tuple[str, str]]:
     """Whatever the gold says, only words of the lexicon are learned as replacements."""
-    lexicon = Table(folder / "lexicon.fst")
+    lexicon = Table(folder / FILES.LEXICON)
     return Counter({
         (typed, gold): count
         for (typed, gold), count in counts.items()
@@ -167,25 +156,28 @@ def _writable(
     })  # fmt: skip
 
 
-def _count_capitals(samples: list[Sample], tokenized: list[list[Token]]) -> dict[str, int]:
+def _count_capitals(samples: list[Sample], segmenter: Segmenter) -> dict[str, int]:
     counts: Counter[tuple[str, int]] = Counter()
-    for sample, tokens in zip(samples, tokenized, strict=True):
-        for position, occurrence in occurrences(tokens, {}):
-            gold = sample.aligned.golds[position]
-            if gold and sample.mends_case and occurrence.in_mid_sentence:
+    for sample in filter(lambda sample: sample.mends_case, samples):
+        for position, in_mid_sentence, _ in segmenter.native.case_rows(
+            sample.aligned.raw, {}, None
+        ):
+            if in_mid_sentence and (gold := sample.aligned.golds[position]):
                 word = gold.partition(" ")[0]
                 counts[word_key(word), shape_of(word)] += 1
     packed: Counter[str] = Counter()
     for (word, shape), count in counts.items():
-        if shape in SHAPES:
-            packed[word] += min(count, (1 << COUNT_BITS) - 1) << COUNT_BITS * shape
+        if shape <= Shape.UPPER:
+            packed[word] += min(count, (1 << CASE_COUNT_BITS) - 1) << CASE_COUNT_BITS * shape
     return dict(packed)
 
 
 def _gold_sentences(
     samples: list[Sample], tokenized: list[list[Token]], language: Language, evidence: Table
 ) -> Iterator[list[str]]:
+    vocabulary = Vocabulary(language, evidence)
     for sample, tokens in zip(samples, tokenized, strict=True):
-        words = language.split(" ".join(gold_keys(sample.aligned, tokens)))
-        line = " ".join(model_word(word, Evidence.of(evidence, word)) for word in words)
+        if not sample.ships_ngrams:
+            continue
+        line = " ".join(vocabulary.model_words(" ".join(gold_keys(sample.aligned, tokens))))
         yield list(filter(None, map(str.strip, line.split(STOP))))

@@ -16,9 +16,11 @@ from fstnorm._alignment import align
 from fstnorm._core import Table
 from fstnorm._io.output import replacing_folder
 from fstnorm._io.pairs import read_pairs
+from fstnorm._pack import write_manifest
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language
 from fstnorm._segment import Segmenter
-from fstnorm._training.assemble import Materials, Sample, write_manifest
+from fstnorm._training.assemble import Materials, Sample
 from fstnorm._training.data import corpus
 from fstnorm._training.data.plain_samples import clean_samples, unlisted_names, with_digits
 from fstnorm._training.data.recipe import Recipe
@@ -35,15 +37,15 @@ def materials_of(recipe: Recipe) -> Materials:
     if not text.exists():
         with replacing_folder(text) as partial:
             build_text_materials(recipe, partial)
-    evidence = Table(text / "evidence.fst")
+    evidence = Table(text / FILES.EVIDENCE)
     if "g2p" in recipe.settings and not sound.exists():
         with replacing_folder(sound) as partial:
-            shutil.copy(text / "blocked.txt", partial)
+            shutil.copy(text / FILES.BLOCKED, partial)
             build_sound_materials(recipe, partial, read_vocabulary(evidence))
     with replacing_folder(folder) as partial:
         for stage in filter(Path.exists, (sound, text)):
             shutil.copytree(stage, partial, dirs_exist_ok=True)
-        shutil.copyfile(recipe.grammar_folder / "language.toml", partial / "language.toml")
+        shutil.copyfile(recipe.grammar_folder / FILES.LANGUAGE, partial / FILES.LANGUAGE)
     manifest = {
         "language": recipe.language,
         "open_vocabulary": False,
@@ -54,7 +56,7 @@ def materials_of(recipe: Recipe) -> Materials:
         "sources": recipe.settings["sources"],
     }
     write_manifest(folder, manifest)
-    segmenter = Segmenter(Language.read(folder / "language.toml"), evidence)
+    segmenter = Segmenter(Language.read(folder / FILES.LANGUAGE), evidence)
     share = recipe.settings["language_models"]["pairs_share"]
     return Materials(folder, manifest, recipe.grammar_folder, segmenter, share)
 
@@ -63,7 +65,7 @@ def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
     samples = [s for source in recipe.settings["pairs"] for s in _pairs(recipe, materials, source)]
     clean = recipe.settings["clean_text"]
     lines = with_digits(_held_out_lines(recipe, clean, seed=0), clean.get("digits", {}))
-    names = unlisted_names(read_vocabulary(Table(materials.folder / "evidence.fst")))
+    names = unlisted_names(read_vocabulary(Table(materials.folder / FILES.EVIDENCE)))
     samples += clean_samples(lines, names, materials.language, materials.segmenter, clean["weight"])
     if synthetic := recipe.settings.get("synthetic"):
         standard = _held_out_lines(recipe, synthetic, seed=1)

@@ -1,4 +1,4 @@
-"""Trains a pack's trees out of fold, calibrates its confidence, and writes the pack."""
+"""Trains a pack's trees out of fold, and its judge, and writes the pack."""
 
 import json
 import logging
@@ -7,27 +7,26 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from fstnorm import _case, _core
-from fstnorm._pack import Pack
-from fstnorm._training.assemble import Materials, Sample, assemble, write_manifest
-from fstnorm._training.ranker.boosting import DAMPING, Groups, Schedule, fit_forest
-from fstnorm._training.ranker.calibration import edit_outcomes, fit_calibration
+from fstnorm import _core
+from fstnorm._lattice.search import Weights
+from fstnorm._pack import Pack, write_manifest
+from fstnorm._pack.files import FILES
+from fstnorm._training.assemble import Materials, Sample, assemble
+from fstnorm._training.ranker.boosting import DAMPING, Groups, Schedule, Trees, fit_forest, stacked
 from fstnorm._training.ranker.case_examples import case_examples
+from fstnorm._training.ranker.judge import Outcomes, fit_judge, outcomes_of
 from fstnorm._training.ranker.ranker_examples import ranker_examples
 from fstnorm._training.ranker.shortlists import add_shortlists
 
 _LOG = logging.getLogger(__name__)
 FOLDS = 5
-_FIRST_MODEL_WEIGHTS = (0.7, 0.3)
+_FIRST_MODEL_WEIGHTS = np.array(Weights(words=0.6, classes=0.3, context=0.5))
 # Neighbouring messages often share a writer, whose habits would leak from fold to fold.
 _MESSAGES_KEPT_TOGETHER = 20
 _CASE_ROUNDS = 80
-
-Trees = dict[str, Any]
 
 
 @dataclass
@@ -37,6 +36,8 @@ class Plan:
     leaves: int = 31
     seed: int = 0
     damping: float = DAMPING
+    # Taken off the cost of each change, so that the judge also hears those that nearly win.
+    boldness: float = 0.0
     shortlisted_words: Sequence[str] | None = None
     kenlm_tools: Path | None = None
     # The pack whose trees are the starting point, if one is being adapted.
@@ -52,20 +53,33 @@ def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Pl
         for pack, held_out in _packs_without_each(folds, materials, Path(scratch)):
             ranked.append(ranker_examples(pack, held_out, plan.seed))
             cased.append(case_examples(pack, held_out))
+        outcomes = judge_examples(Path(scratch), folds, ranked, plan)
 
-        _LOG.info("training the trees that restore capitals")
-        case_trees = _fit_case(Groups.join(cased), plan)
-        _LOG.info("training a ranker without the first fold, to calibrate confidence on it")
-        add_trees(Path(scratch, "0"), fit_ranker(Groups.join(ranked[1:]), plan), case_trees, [])
-        real = [sample for sample in folds[0] if sample.trust]
-        calibration = fit_calibration(edit_outcomes(Pack(Path(scratch, "0")), real))
-
-    _LOG.info("training the ranker")
-    ranker = fit_ranker(Groups.join(ranked), plan)
+    _LOG.info("training the ranker, the judge, and the trees that restore capitals")
+    curve, judge = fit_judge(outcomes, plan.base, plan.seed)
+    trees = {
+        FILES.RANKER: fit_ranker(Groups.join(ranked), plan),
+        FILES.JUDGE: judge,
+        FILES.CASE: _fit_case(Groups.join(cased), plan),
+    }
     _LOG.info("writing the pack")
     assemble(folder, materials, samples, plan.kenlm_tools)
-    add_trees(folder, ranker, case_trees, calibration)
+    add_trees(folder, trees, curve)
     add_shortlists(folder, plan.shortlisted_words)
+
+
+def judge_examples(
+    scratch: Path, folds: list[list[Sample]], ranked: list[Groups], plan: Plan
+) -> Outcomes:
+    """Each half of the folds is normalized with a ranker that was trained on the other."""
+    found = []
+    for half in range(2):
+        _LOG.info("half %d of 2: training a ranker, for the judge to hear", half + 1)
+        ranker = fit_ranker(Groups.join(ranked[1 - half :: 2]), plan)
+        for number in range(half, FOLDS, 2):
+            add_trees(scratch / str(number), {FILES.RANKER: ranker}, [])
+            found.append(outcomes_of(Pack(scratch / str(number)), folds[number]))
+    return Outcomes.join(found)
 
 
 def out_of_fold_examples(materials: Materials, samples: list[Sample], seed: int) -> Groups:
@@ -92,27 +106,33 @@ def split_into_folds(samples: list[Sample], seed: int) -> list[list[Sample]]:
 
 
 def fit_ranker(groups: Groups, plan: Plan) -> Trees:
-    earlier, weights = None, _FIRST_MODEL_WEIGHTS
-    if plan.base:
-        earlier, stored = plan.base.file("ranker.json"), plan.base.read_json("ranker.json")
-        weights = stored["word_weight"], stored["class_weight"]
+    names = ("word_weight", "class_weight", "context_weight")
+    stored = plan.base.read_json(FILES.RANKER) if plan.base else {}
+    # A model that the pack lacks gives no costs.
+    first = _FIRST_MODEL_WEIGHTS * groups.costs.any(axis=0)
+    weights = [stored.get(name, weight) for name, weight in zip(names, first.tolist(), strict=True)]
     schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed, plan.damping)
-    trees, (word_weight, class_weight) = _grow(
-        Groups.join([groups, *plan.borrowed]), _core.COLUMNS, schedule, earlier, weights
+    earlier = plan.base.file(FILES.RANKER) if plan.base else None
+    trees, weights = _grow(
+        Groups.join([groups, *plan.borrowed]), _core.RANKER_COLUMNS, schedule, earlier, weights
     )
-    return {"word_weight": word_weight, "class_weight": class_weight, **trees}
+    return {
+        **dict(zip(names, weights, strict=True)),
+        "boldness": stored.get("boldness", plan.boldness),
+        **trees,
+    }
 
 
-def add_trees(folder: Path, ranker: Trees, case_trees: Trees, calibration: list[float]) -> None:
-    for name, trees in (("ranker.json", ranker), ("case.json", case_trees)):
+def add_trees(folder: Path, trees_by_file: dict[str, Trees], curve: list[float]) -> None:
+    for name, trees in trees_by_file.items():
         (folder / name).write_text(json.dumps(trees, separators=(",", ":")), encoding="utf-8")
-    write_manifest(folder, Pack(folder).manifest | {"calibration": calibration})
+    write_manifest(folder, Pack(folder).manifest | {"calibration": curve})
 
 
 def _fit_case(groups: Groups, plan: Plan) -> Trees:
-    earlier = plan.base.file("case.json") if plan.base else None
+    earlier = plan.base.file(FILES.CASE) if plan.base else None
     schedule = Schedule(min(_CASE_ROUNDS, plan.rounds), 0.15, 24, plan.seed, randomized=False)
-    return _grow(groups, _case.COLUMNS, schedule, earlier, ())[0]
+    return _grow(groups, _core.CASE_COLUMNS, schedule, earlier, ())[0]
 
 
 def _grow(
@@ -131,12 +151,4 @@ def _grow(
         return fit_forest(groups, columns, schedule, cost_weights)
     start = np.array(_core.Forest(earlier_file, columns).scores(groups.rows))
     grown, weights = fit_forest(groups, columns, schedule, cost_weights, start)
-    # The new trees' columns are numbered after the earlier trees' own list.
-    shift = len(earlier["columns"])
-    trees = [
-        ([(c + shift, *rest) for c, *rest in splits], leaves) for splits, leaves in grown["trees"]
-    ]
-    return {
-        "columns": [*earlier["columns"], *columns],
-        "trees": [*earlier["trees"], *trees],
-    }, weights
+    return stacked(earlier, grown), weights

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fstnorm._alignment import align
-from fstnorm._core import Table
 from fstnorm._errors import FstnormError
 from fstnorm._io.lines import read_lines
 from fstnorm._io.output import replacing_folder
 from fstnorm._io.pairs import Pair, read_pairs
-from fstnorm._pack import BUILT_IN_FOLDER, MANIFEST, SHORTLIST_FILES, Pack
+from fstnorm._pack import BUILT_IN_FOLDER, Pack
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Materials, Sample
@@ -26,7 +26,12 @@ from fstnorm._training.fit import FOLDS, Plan, fit_pack
 from fstnorm._training.lexicon.pair_vocabulary import PairVocabulary
 from fstnorm._training.lexicon.pronunciations import read_dictionary
 from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
-from fstnorm._training.lexicon.vocabulary import first_segmenter, flags_of, read_vocabulary
+from fstnorm._training.lexicon.vocabulary import (
+    first_segmenter,
+    flags_of,
+    read_vocabulary,
+    segmenter_with,
+)
 from fstnorm._training.lexicon.word_lists import plain_words
 from fstnorm._training.lm.ngram_models import estimate_words
 from fstnorm._training.privacy import disguised, shareable_words
@@ -41,8 +46,15 @@ _ACCENT_COST = 3.0
 # A user's few pairs have to count against the many that a built-in pack was trained on.
 _TRUST_WHEN_ADAPTING = 10
 _REWRITTEN_WHEN_ADAPTING = {
-    *("evidence.fst", "lexicon.fst", "blocked.txt", "replacements.fst", "merges.fst"),
-    *("capitals.fst", "ranker.json", "case.json", *SHORTLIST_FILES),
+    *(FILES.EVIDENCE, FILES.LEXICON, FILES.BLOCKED, FILES.REPLACEMENTS, FILES.MERGES),
+    *(
+        FILES.CAPITALS,
+        FILES.RANKER,
+        FILES.CASE,
+        FILES.JUDGE,
+        FILES.SHORTLIST_OFFSETS,
+        FILES.SHORTLIST_RECORDS,
+    ),
 }
 
 
@@ -115,9 +127,9 @@ def _check_output(output: Path) -> None:
         raise FstnormError(f"{output} is among the built-in packs; choose another folder")
     if not output.exists() or (output.is_dir() and not any(output.iterdir())):
         return
-    if not (output / MANIFEST).exists():
+    if not (output / FILES.MANIFEST).exists():
         raise FstnormError(f"{output} exists and is not a pack, so it is not replaced")
-    own = {MANIFEST, *Pack(output).manifest["files"]}
+    own = {FILES.MANIFEST, *Pack(output).manifest["files"]}
     if others := sorted(path.name for path in output.iterdir() if path.name not in own):
         raise FstnormError(f"{output} holds {others[0]}, which replacing the pack would delete")
 
@@ -147,8 +159,8 @@ def _materials(
     else:
         _write_language(folder, grammar, pairs, listed)
         manifest = _new_manifest(name, open_vocabulary=not listed)
-    shutil.copy(folder / "language.toml", grammar)
-    language = Language.read(folder / "language.toml")
+    shutil.copy(folder / FILES.LANGUAGE, grammar)
+    language = Language.read(folder / FILES.LANGUAGE)
     suffix = f"-{len(manifest['grammars']) + 1}" if base else ""
     paths = (*inputs.pairs, *inputs.text, *inputs.words, *inputs.pronunciations)
     names = [path.name for path in paths] if inputs.are_public else ["private messages"]
@@ -163,13 +175,13 @@ def _materials(
         language, {w: e.flags for w, e in inherited.items()} | flags, scratch
     )
     text = [line for path in inputs.text for line in corpus.read_text(path)]
-    blocked = set(read_lines(base.file("blocked.txt"))) if base else set()
+    blocked = set(read_lines(base.file(FILES.BLOCKED))) if base else set()
     shareable = None if inputs.are_public else shareable_words([], text, segmenter)
     counts = corpus.count_words(text, segmenter).among(shareable)
     vocabulary = PairVocabulary(language, segmenter, flags, counts, inherited, blocked)
     if text:
         _LOG.info("estimating a language model from the text")
-        as_read = corpus.ModelText(language, segmenter, vocabulary.without_pairs)
+        as_read = corpus.ModelText(segmenter_with(language, vocabulary.without_pairs, scratch))
         messages = (list(as_read.sentences([line])) for line in text)
         model = estimate_words(messages, folder / f"text{suffix}", tools, inputs.are_public)
         shares = {other: 0.7 * share for other, share in manifest["word_models"].items()}
@@ -182,9 +194,9 @@ def _materials(
     )
     materials.private_text = None if inputs.are_public else text
     if base:
-        remembered = Table(base.file("replacements.fst")).completions("")
+        remembered = base.table(FILES.REPLACEMENTS).completions("")
         materials.inherited_counts = Counter({key.partition("\t")[::2]: n for key, n in remembered})
-        materials.inherited_capitals = dict(Table(base.file("capitals.fst")).completions(""))
+        materials.inherited_capitals = dict(base.table(FILES.CAPITALS).completions(""))
     return materials
 
 
@@ -218,7 +230,7 @@ def _write_language(folder: Path, grammar: Path, pairs: list[Pair], listed: list
     lines = [
         f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
     ]
-    (folder / "language.toml").write_text("".join(lines), encoding="utf-8")
+    (folder / FILES.LANGUAGE).write_text("".join(lines), encoding="utf-8")
     bare = {letter: unicodedata.normalize("NFD", letter)[0] for letter in letters}
     rows = [
         f"{base}\t{letter}\t{_ACCENT_COST}\n" for letter, base in bare.items() if base in letters
@@ -232,9 +244,9 @@ def _add_pronunciations(
     _LOG.info("indexing the pronunciations")
     dictionaries = [read_dictionary(path, "wikipron") for path in paths]
     inherited: list[tuple[str, str]] = []
-    if base and base.has("phones.json"):
-        inventory = base.read_json("phones.json")
-        entries = Table(base.file("pronunciations.fst")).completions("")
+    if base and base.has(FILES.PHONES):
+        inventory = base.read_json(FILES.PHONES)
+        entries = base.table(FILES.PRONUNCIATIONS).completions("")
         inherited = [key.partition("\t")[::2] for key, _ in entries]
     else:
         counts = Counter(

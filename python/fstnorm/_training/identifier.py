@@ -11,6 +11,7 @@ from fstnorm import _identify
 from fstnorm._core import Table
 from fstnorm._identify import ABSENT, UNITS_PER_NAT, trigrams_of, words_of
 from fstnorm._pack import Pack, built_in_languages
+from fstnorm._pack.files import FILES
 from fstnorm._pack.rewrites import TABLE_KINDS, read_rewrites
 
 # A line in one of these is left alone. Those in one group share a byte of each table entry.
@@ -40,7 +41,7 @@ def _word_shares(code: str, pack: Pack | None) -> dict[str, float]:
     for word in wordfreq.top_n_list(code, _WORDS_FOR_A_PACK if pack else _WORDS_FOR_ANOTHER):
         add(word, frequencies[word])
     if pack:
-        remembered = Table(pack.file("replacements.fst")).completions("")
+        remembered = pack.table(FILES.REPLACEMENTS).completions("")
         total = sum(count for _, count in remembered)
         for pair, count in remembered:
             typed, _, standard = pair.partition("\t")

@@ -9,9 +9,10 @@ from typing import Any
 
 import wordfreq
 
+from fstnorm._core import Table
 from fstnorm._io.lines import read_lines
-from fstnorm._lattice.language_model import model_class
 from fstnorm._pack.evidence import COMMON, INFORMAL, REGIONAL, Evidence
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._pack.rewrites import read_rewrites
 from fstnorm._segment import Segmenter
@@ -44,13 +45,14 @@ _RAREST_WORD_FOR_SPELLING = 27
 
 def build_text_materials(recipe: Recipe, folder: Path) -> None:
     """The lexicon, the evidence and the language models, and `materials.json` beside `folder`."""
-    language = Language.read(recipe.grammar_folder / "language.toml")
-    shutil.copyfile(recipe.grammar_folder / "language.toml", folder / "language.toml")
-    vocabulary, segmenter = _vocabulary(recipe, language)
-    write_vocabulary(folder, vocabulary, set(plain_words(recipe.grammar_folder / "blocked.txt")))
+    language = Language.read(recipe.grammar_folder / FILES.LANGUAGE)
+    shutil.copyfile(recipe.grammar_folder / FILES.LANGUAGE, folder / FILES.LANGUAGE)
+    vocabulary = _vocabulary(recipe, language)
+    write_vocabulary(folder, vocabulary, set(plain_words(recipe.grammar_folder / FILES.BLOCKED)))
 
     tools, settings = recipe.build_folder / "bin", recipe.settings["language_models"]
-    text = corpus.ModelText(language, segmenter, vocabulary)
+    segmenter = Segmenter(language, Table(folder / FILES.EVIDENCE))
+    text = corpus.ModelText(segmenter)
     manifest: dict[str, Any] = {"word_models": {}}
     for name, model in settings["models"].items():
         _LOG.info("estimating the %s language model", name)
@@ -58,7 +60,7 @@ def build_text_materials(recipe: Recipe, folder: Path) -> None:
         sentences = corpus.as_typed(text.sentences(lines), settings.get("spoken_forms", []))
         stem, order, prune = folder / name, model["order"], model["prune"]
         if name == "classes":
-            classes = {word: model_class(word, known) for word, known in vocabulary.items()}
+            classes = {word: segmenter.vocabulary.model_class(word) for word in vocabulary}
             sentences = (" ".join(classes.get(w, w) for w in each.split()) for each in sentences)
             manifest["class_model"] = estimate(sentences, stem, order, tools, prune=prune)
         else:
@@ -87,22 +89,22 @@ def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) 
     inventory = panphon_inventory(p for known in dictionaries[0].values() for k in known for p in k)
     inventory["espeak"] = recipe.settings["espeak"]
     training_set = TrainingSet.read(recipe)
-    export(train(recipe, training_set), training_set, inventory["features"], folder / "g2p.onnx")
+    export(train(recipe, training_set), training_set, inventory["features"], folder / FILES.G2P)
 
     _LOG.info("pronouncing the words that the dictionaries lack")
     indexed = {
         word
-        for word in lexicon_of(vocabulary, set(read_lines(folder / "blocked.txt")))
+        for word in lexicon_of(vocabulary, set(read_lines(folder / FILES.BLOCKED)))
         if max(vocabulary[word].typed_frequency, vocabulary[word].standard_frequency)
         >= _RAREST_INDEXED_WORD
         or any(word in dictionary for dictionary in dictionaries)
     }
     unlisted = sorted(indexed.difference(*dictionaries))
-    guessed = zip(unlisted, G2P(folder / "g2p.onnx").pronounce(unlisted), strict=True)
+    guessed = zip(unlisted, G2P(folder / FILES.G2P).pronounce(unlisted), strict=True)
     write_sounds(folder, inventory, dictionaries, guessed, indexed)
 
 
-def _vocabulary(recipe: Recipe, language: Language) -> tuple[Vocabulary, Segmenter]:
+def _vocabulary(recipe: Recipe, language: Language) -> Vocabulary:
     _LOG.info("reading the word lists and counting the corpus")
     settings = recipe.settings["words"]
     listed = (
@@ -137,9 +139,7 @@ def _vocabulary(recipe: Recipe, language: Language) -> tuple[Vocabulary, Segment
     foreign = _frequent_words(settings["borrows_from"], _FOREIGN_WORDS, language)
     vocabulary = vocabulary_of(flags, counts, typed, foreign)
     readings = lexique_readings(recipe.path(settings["readings"])) if "readings" in settings else {}
-    return with_classes(
-        {w: e for w, e in vocabulary.items() if e != Evidence()}, readings
-    ), segmenter
+    return with_classes({w: e for w, e in vocabulary.items() if e != Evidence()}, readings)
 
 
 def _frequent_words(code: str, count: int, language: Language) -> dict[str, float]:

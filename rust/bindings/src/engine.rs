@@ -1,147 +1,147 @@
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use fstnorm_core::choose::Chooser;
-use fstnorm_core::edit;
-use fstnorm_core::engine::{self, Change, Worker};
+use fstnorm_core::engine::{self, Options, Policy, Revision, Shown, Worker};
 use fstnorm_core::kinds::Kinds;
-use fstnorm_core::shortlists::Shortlists;
-use fstnorm_core::weigh::Weigher;
+use fstnorm_core::lattice::Costs;
+use fstnorm_core::user::lists::Entries;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
-use rustc_hash::FxHashSet;
 
+use crate::grammar::Grammar;
+use crate::host::Host;
+use crate::pack::Pack;
 use crate::pool::Pool;
-use crate::propose::Proposer;
-use crate::segment::Segmenter;
-use crate::{bad_file, failure, text_of};
-
-const WORDS_AT_ONCE: usize = 2_000;
-
-#[pyclass(frozen, module = "fstnorm._core")]
-pub struct Policy(edit::Policy, FxHashSet<String>);
-
-#[pymethods]
-impl Policy {
-    #[new]
-    fn new(
-        barred_kinds: Kinds,
-        careful: bool,
-        min_confidence: f64,
-        calibration: Vec<f64>,
-        reserved: Vec<String>,
-    ) -> Self {
-        Self(
-            edit::Policy { barred_kinds, careful, min_confidence, calibration },
-            reserved.into_iter().collect(),
-        )
-    }
-}
+use crate::segment::{PlainToken, plain_token};
+use crate::{CharOffsets, failure, text_of};
 
 /// Its start and end in characters, its replacement, kinds and confidence.
 type Edit = (usize, usize, String, Kinds, f64);
 
+/// The attributes of a Python `Options` that the core reads.
+#[derive(FromPyObject)]
+struct Asked {
+    barred_kinds: Kinds,
+    level: String,
+    min_confidence: f64,
+    restores_case: bool,
+    keep: Vec<String>,
+    keep_exact: Vec<String>,
+    replace: Vec<(String, String)>,
+    reject: Vec<(String, String)>,
+    without: Vec<String>,
+}
+
 #[pyclass(frozen, module = "fstnorm._core")]
 pub struct Engine {
-    shared: engine::Engine,
+    pub shared: engine::Engine,
     workers: Pool<Worker>,
 }
 
 impl Engine {
-    fn run<R: Send>(
+    /// Without the GIL.
+    pub fn run<R: Send>(
         &self,
         py: Python<'_>,
-        lines: &[Bound<'_, PyString>],
-        work: impl FnOnce(&[&str], &mut Worker) -> fstnorm_core::Result<R> + Send,
+        work: impl FnOnce(&mut Worker) -> fstnorm_core::Result<R> + Send,
     ) -> PyResult<R> {
-        let texts = lines.iter().map(text_of).collect::<PyResult<Vec<_>>>()?;
-        let lines: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
-        self.workers
-            .run(py, || self.shared.worker(), |worker| work(&lines, worker))
-            .map_err(failure)
+        self.workers.run(py, || self.shared.worker(), work).map_err(failure)
     }
 }
 
 #[pymethods]
 impl Engine {
+    /// With `revises`, the host amends the lattices; with `weights` too, it makes them.
     #[new]
     fn new(
-        segmenter: &Segmenter,
-        proposer: &Proposer,
-        ranker: PathBuf,
-        shortlists: Option<(PathBuf, PathBuf)>,
+        pack: &Pack,
+        asked: Asked,
+        grammars: Vec<Bound<'_, Grammar>>,
+        revises: bool,
+        weights: Option<Costs>,
     ) -> PyResult<Self> {
-        let json = std::fs::read_to_string(&ranker).map_err(Into::into);
-        let weigher = json.and_then(|json| Weigher::from_json(&json)).map_err(bad_file(&ranker))?;
-        let open = |(offsets, records): (PathBuf, PathBuf)| {
-            Shortlists::open(&offsets, &records).map_err(bad_file(&offsets))
+        let Asked { barred_kinds, min_confidence, keep, keep_exact, replace, reject, .. } = asked;
+        let options = Options {
+            policy: Policy { barred_kinds, careful: asked.level == "careful", min_confidence },
+            restores_case: asked.restores_case,
+            lists: Entries { keep, keep_exact, replace, reject },
+            rules: grammars.iter().flat_map(|grammar| grammar.get().0.clone()).collect(),
+            revision: if revises {
+                weights.map_or(Revision::Amends, Revision::Replaces)
+            } else {
+                Revision::None
+            },
+            without: asked.without,
         };
-        let chooser = Chooser::new(
-            Arc::clone(&proposer.shared),
-            Arc::clone(&proposer.describer),
-            Arc::clone(&proposer.models),
-            weigher,
-            shortlists.map(open).transpose()?,
-        );
         Ok(Self {
-            shared: engine::Engine { segmenter: Arc::clone(&segmenter.shared), chooser },
+            shared: engine::Engine::open(&pack.0, options).map_err(failure)?,
             workers: Pool::new(),
         })
     }
 
     #[getter]
-    fn weights(&self) -> (f64, f64) {
-        self.shared.chooser.weigher.weights
+    fn weights(&self) -> Costs {
+        self.shared.weights
     }
 
     fn edits(
         &self,
         py: Python<'_>,
-        lines: Vec<Bound<'_, PyString>>,
-        policy: &Policy,
-    ) -> PyResult<Vec<Option<Vec<Edit>>>> {
-        self.run(py, &lines, |lines, worker| {
-            let found =
-                self.shared.edits(lines, &policy.0, &policy.1, worker)?.into_iter().zip(lines);
-            Ok(found.map(|(edits, line)| Some(in_characters(edits?, line))).collect())
+        messages: Vec<Bound<'_, PyString>>,
+        host: Py<PyAny>,
+    ) -> PyResult<Vec<Vec<Edit>>> {
+        let (texts, host) =
+            (messages.iter().map(text_of).collect::<PyResult<Vec<_>>>()?, Host(host));
+        let messages = Vec::from_iter(texts.iter().map(AsRef::as_ref));
+        self.run(py, |worker| {
+            let found = self.shared.edits(&messages, worker, &host)?.into_iter().zip(&messages);
+            let in_characters = found.map(|(edits, message)| {
+                let mut offsets = CharOffsets::new(message);
+                let each = edits.into_iter();
+                each.map(|e| {
+                    (offsets.of(e.start), offsets.of(e.end), e.replacement, e.kinds, e.confidence)
+                })
+                .collect()
+            });
+            Ok(in_characters.collect())
         })
     }
 
-    fn changes(
+    /// Each token and its column. The end of an edit is given in characters after its start.
+    fn lattice(
         &self,
         py: Python<'_>,
-        lines: Vec<Bound<'_, PyString>>,
-    ) -> PyResult<Vec<Vec<Vec<Change>>>> {
-        self.run(py, &lines, |lines, worker| self.shared.changes(lines, worker))
+        message: &Bound<'_, PyString>,
+        host: Py<PyAny>,
+    ) -> PyResult<Vec<(PlainToken, Vec<Shown>)>> {
+        let (text, host, mut found) = (text_of(message)?, Host(host), Vec::new());
+        let mut offsets = CharOffsets::new(&text);
+        self.run(py, |worker| {
+            self.shared.show(&text, worker, &host, &mut |offset, tokens, columns| {
+                for (token, mut column) in tokens.iter().zip(columns) {
+                    for (end, _) in column.iter_mut().filter_map(|shown| shown.1.as_mut()) {
+                        *end = text[offset + token.start..offset + *end].chars().count();
+                    }
+                    found.push((plain_token(token, offsets.of(offset + token.start)), column));
+                }
+            })
+        })?;
+        Ok(found)
     }
 
-    fn write_shortlists(
+    fn candidates(
         &self,
-        keys: Vec<PyBackedStr>,
-        offsets: PathBuf,
-        records: PathBuf,
-    ) -> PyResult<()> {
-        let keys: Vec<&str> = keys.iter().map(AsRef::as_ref).collect();
-        let (mut memory, mut words) = (self.shared.chooser.memory(), Vec::new());
-        for keys in keys.chunks(WORDS_AT_ONCE) {
-            let found = self
-                .shared
-                .chooser
-                .shortlists_of(keys, &mut memory.reader, &mut memory.walker)
-                .map_err(failure)?;
-            words.extend(keys.iter().zip(found).map(|(&key, (shortlist, _))| (key, shortlist)));
-        }
-        Shortlists::write(&offsets, &records, words).map_err(bad_file(&offsets))
+        py: Python<'_>,
+        key: &str,
+        host: Py<PyAny>,
+    ) -> PyResult<Vec<(String, Kinds)>> {
+        let host = Host(host);
+        let found = self.run(py, |worker| self.shared.candidates(&[key], worker, &host))?;
+        Ok(found.into_iter().flatten().map(|each| (each.text, each.kinds)).collect())
     }
-}
 
-fn in_characters(edits: Vec<edit::Edit>, line: &str) -> Vec<Edit> {
-    let (mut bytes, mut chars) = (0, 0);
-    let mut offset = |at: usize| {
-        chars += line[std::mem::replace(&mut bytes, at)..at].chars().count();
-        chars
-    };
-    let each = edits.into_iter();
-    each.map(|e| (offset(e.start), offset(e.end), e.replacement, e.kinds, e.confidence)).collect()
+    fn knows(&self, word: &str) -> bool {
+        self.shared.models.knows(word)
+    }
+
+    fn may_write(&self, key: &str, text: &str) -> bool {
+        self.shared.may_write(key, text)
+    }
 }

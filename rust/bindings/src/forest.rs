@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use fstnorm_core::forest::{self, StoredForest};
+use fstnorm_core::forest;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -14,10 +14,7 @@ pub struct Forest(forest::Forest);
 impl Forest {
     #[new]
     fn open(path: PathBuf, columns: Vec<String>) -> PyResult<Self> {
-        let read = || {
-            let trees = StoredForest::trees_from_json(&std::fs::read_to_string(&path)?, &columns)?;
-            forest::Forest::new(&trees, columns.len())
-        };
+        let read = || forest::Forest::from_json(&std::fs::read_to_string(&path)?, &columns);
         read().map(Self).map_err(bad_file(&path))
     }
 
@@ -29,6 +26,6 @@ impl Forest {
             )));
         }
         let rows = rows.to_vec(py)?;
-        Ok(py.detach(|| self.0.scores(&rows)))
+        Ok(py.detach(|| rows.chunks(self.0.width()).map(|row| self.0.score_row(row)).collect()))
     }
 }

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use fstnorm_core::far;
-use fstnorm_core::propose::Rule;
-use fstnorm_core::walk::{Limits, Walker};
+use fstnorm_core::grammar::walk::{Limits, Walker};
+use fstnorm_core::grammar::{Rule, far};
+use fstnorm_core::propose::limits_of;
+use fstnorm_core::user::rules::check_names;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 
@@ -16,10 +16,14 @@ pub struct Grammar(pub Vec<Rule>);
 #[pymethods]
 impl Grammar {
     #[new]
-    fn open(path: PathBuf) -> PyResult<Self> {
-        let rules = std::fs::read(&path).map_err(Into::into).and_then(|bytes| far::read(&bytes));
-        let rules = rules.map_err(bad_file(&path))?.into_iter();
-        Ok(Self(rules.map(|(name, rule)| (name, Arc::new(rule))).collect()))
+    #[pyo3(signature = (path, is_users = false))]
+    fn open(path: PathBuf, is_users: bool) -> PyResult<Self> {
+        let read = || {
+            let rules = far::read(&std::fs::read(&path)?)?;
+            is_users.then(|| check_names(&rules)).transpose()?;
+            Ok(Self(rules))
+        };
+        read().map_err(bad_file(&path))
     }
 
     #[getter]
@@ -27,30 +31,28 @@ impl Grammar {
         self.0.iter().map(|(name, _)| name.as_str()).collect()
     }
 
+    /// Without `limits`, as far as the engine walks it for a word that is not standard.
+    #[pyo3(signature = (rule_name, word, lexicon, limits = None))]
     fn walk(
         &self,
         py: Python<'_>,
         rule_name: &str,
         word: &str,
         lexicon: Option<&Table>,
-        limits: (usize, f32, f32, usize, f32),
+        limits: Option<(usize, f32, f32, usize, f32)>,
     ) -> PyResult<Vec<(String, f32, u32, u8)>> {
         let Some((_, rule)) = self.0.iter().find(|(name, _)| name == rule_name) else {
             return Err(PyKeyError::new_err(rule_name.to_owned()));
         };
-        let (rewrites, grammar_cost, beam, steps, lexicon_weight) = limits;
-        let (finish_beam, word_starts) = (beam, steps);
-        let limits = Limits {
-            rewrites,
-            grammar_cost,
-            beam,
-            finish_beam,
-            word_starts,
-            steps,
-            lexicon_weight,
+        let own = limits.map(|(rewrites, grammar_cost, beam, steps, lexicon_weight)| {
+            let (finish_beam, word_starts) = (beam, steps);
+            Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight }
+        });
+        let Some(limits) = own.or_else(|| Some(limits_of(rule_name, word, false)?.1)) else {
+            return Ok(Vec::new());
         };
-        let found = py
-            .detach(|| Walker::default().walk(word, rule, lexicon.map(|table| &*table.0), limits));
+        let found =
+            py.detach(|| Walker::default().walk(word, rule, lexicon.map(|table| &table.0), limits));
         Ok(found.into_iter().map(|r| (r.text, r.grammar_cost, r.marks, r.mark_count)).collect())
     }
 }

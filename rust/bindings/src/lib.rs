@@ -3,7 +3,11 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use fstnorm_core::{Error, describe, kinds, search, transducer};
+use fstnorm_core::edit::case;
+use fstnorm_core::lattice::search;
+use fstnorm_core::pack::{files, language};
+use fstnorm_core::rank::describe;
+use fstnorm_core::{Error, judge, kinds, lm};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -11,13 +15,13 @@ use pyo3::types::{PyString, PyTuple};
 mod engine;
 mod forest;
 mod grammar;
-mod language;
-mod models;
+mod host;
+mod pack;
 mod phonetics;
 mod pool;
-mod propose;
 mod segment;
 mod table;
+mod training;
 
 /// Gathering candidates makes many small allocations.
 #[global_allocator]
@@ -31,11 +35,6 @@ fn bad_argument(error: Error) -> PyErr {
 
 fn bad_file(path: &Path) -> impl Fn(Error) -> PyErr {
     move |error| FstnormError::new_err(format!("{}: {error}", path.display()))
-}
-
-/// Carries an exception from a Python callback through the core, for [`failure`] to raise again.
-fn from_callback(error: PyErr) -> Error {
-    Error::Caller(Box::new(error))
 }
 
 fn failure(error: Error) -> PyErr {
@@ -57,6 +56,24 @@ fn text_of<'a>(text: &'a Bound<'_, PyString>) -> PyResult<Cow<'a, str>> {
     Ok(codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
 }
 
+/// Turns rising offsets in bytes into offsets in characters, as Python counts them.
+struct CharOffsets<'a> {
+    text: &'a str,
+    bytes: usize,
+    chars: usize,
+}
+
+impl<'a> CharOffsets<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, bytes: 0, chars: 0 }
+    }
+
+    fn of(&mut self, bytes: usize) -> usize {
+        self.chars += self.text[std::mem::replace(&mut self.bytes, bytes)..bytes].chars().count();
+        self.chars
+    }
+}
+
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     // A cache that starts afresh gives its memory back at once, which lowers the peak by a tenth.
@@ -64,21 +81,32 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     unsafe { libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, 0) };
     module.add_class::<table::Table>()?;
     module.add_class::<grammar::Grammar>()?;
-    module.add_class::<language::Language>()?;
+    module.add_class::<pack::Pack>()?;
+    module.add_class::<pack::Language>()?;
+    module.add_class::<pack::Vocabulary>()?;
     module.add_class::<phonetics::Metric>()?;
     module.add_class::<phonetics::HomophoneIndex>()?;
-    module.add_class::<models::Models>()?;
-    module.add_class::<models::SpellingModel>()?;
     module.add_class::<forest::Forest>()?;
     module.add_class::<segment::Segmenter>()?;
-    module.add_class::<propose::Vetter>()?;
-    module.add_class::<propose::Proposer>()?;
-    module.add_class::<engine::Policy>()?;
     module.add_class::<engine::Engine>()?;
-    module.add_function(wrap_pyfunction!(language::shape_of, module)?)?;
+    module.add_class::<training::Examiner>()?;
+    module.add_function(wrap_pyfunction!(pack::word_key, module)?)?;
+    module.add_function(wrap_pyfunction!(pack::shape_of, module)?)?;
+    module.add_function(wrap_pyfunction!(pack::pack_evidence, module)?)?;
+    module.add_function(wrap_pyfunction!(pack::unpack_evidence, module)?)?;
+    module.add_function(wrap_pyfunction!(training::train_context_scorer, module)?)?;
+    module.add("STACKED_RULE", fstnorm_core::grammar::STACKED_RULE)?;
+    module.add("OPEN_RULE", fstnorm_core::grammar::OPEN_RULE)?;
+    module.add("SLIP_RULE", fstnorm_core::grammar::SLIP_RULE)?;
+    module.add("FILES", files::ALL)?;
+    module.add("APOSTROPHES", String::from_iter(language::APOSTROPHES))?;
     module.add("KINDS", PyTuple::new(module.py(), kinds::NAMES)?)?;
-    module.add("KINDS_BY_RULE", kinds::BY_RULE)?;
-    module.add("COLUMNS", describe::columns())?;
+    module.add("RANKER_COLUMNS", describe::columns())?;
+    module.add("JUDGE_COLUMNS", judge::columns())?;
+    module.add("CURVE_COLUMNS", judge::CURVE)?;
+    module.add("CASE_COLUMNS", case::COLUMNS)?;
+    module.add("CASE_COUNT_BITS", case::COUNT_BITS)?;
+    module.add("BAD_ELISION_NATS", lm::BAD_ELISION_NATS)?;
     module.add("SEARCH_BEAMS", (search::BEAM, search::OUTLOOK_BEAM))?;
-    module.add("FIRST_MARK", transducer::MARKS.start)
+    module.add("FIRST_MARK", fstnorm_core::grammar::transducer::MARKS.start)
 }

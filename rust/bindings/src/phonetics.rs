@@ -1,15 +1,10 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use fstnorm_core::table::Table;
-use fstnorm_core::{homophones, phones};
+use fstnorm_core::pack::table::Table;
+use fstnorm_core::sound::{homophones, phones};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::{bad_argument, bad_file};
-
-/// Python's strings lie all over memory. In a loop of their own, the waits for them overlap.
-const PAIRS_FETCHED_AT_ONCE: usize = 128;
 
 #[pyclass(frozen, module = "fstnorm._core")]
 pub struct Metric(pub phones::Metric);
@@ -36,29 +31,16 @@ impl Metric {
         let [a, b] = [a, b].map(|ipa| self.0.parse(ipa).map_err(bad_argument));
         Ok(self.0.distance_within(&a?, &b?, bound))
     }
-
-    fn distances(&self, pairs: &Bound<'_, PyList>) -> PyResult<Vec<f32>> {
-        let (mut batch, pairs) = (phones::Batch::new(&self.0, pairs.len()), pairs.to_tuple());
-        let mut texts = Vec::with_capacity(PAIRS_FETCHED_AT_ONCE);
-        for start in (0..pairs.len()).step_by(PAIRS_FETCHED_AT_ONCE) {
-            for at in start..pairs.len().min(start + PAIRS_FETCHED_AT_ONCE) {
-                texts.push(pairs.get_borrowed_item(at)?.extract::<(&str, &str)>()?);
-            }
-            batch.extend(&texts).map_err(bad_argument)?;
-            texts.clear();
-        }
-        Ok(batch.distances())
-    }
 }
 
 #[pyclass(frozen, module = "fstnorm._core")]
-pub struct HomophoneIndex(pub Arc<Table>);
+pub struct HomophoneIndex(pub Table);
 
 #[pymethods]
 impl HomophoneIndex {
     #[new]
     fn open(path: PathBuf) -> PyResult<Self> {
-        Table::open(&path).map(Arc::new).map(Self).map_err(bad_file(&path))
+        Table::open(&path).map(Self).map_err(bad_file(&path))
     }
 
     #[staticmethod]

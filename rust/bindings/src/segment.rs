@@ -1,25 +1,55 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use fstnorm_core::segment::{self, Chunks, Cut, Cutter, Sort, Token};
+use fstnorm_core::edit::case::occurrences;
+use fstnorm_core::pack;
+use fstnorm_core::segment::{self, Chunks, Token};
+use fstnorm_core::texts::Texts;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::PyString;
 
-use crate::language::Language;
+use crate::pack::Vocabulary;
 use crate::pool::Pool;
 use crate::table::Table;
-use crate::{failure, from_callback, text_of};
+use crate::{CharOffsets, failure, text_of};
+
+const CACHED_CHUNKS: usize = 200_000;
+
+/// Its start in characters; and its text, its key, and its shape above a bit for each flag.
+pub type PlainToken = (usize, (String, String, u16));
+/// A word's position, whether it is in mid-sentence, and the rows of its shapes.
+type CaseRows = (usize, bool, [Vec<f32>; 3]);
+
+pub fn plain_token(token: &Token<'_>, start: usize) -> PlainToken {
+    let piece = token.piece;
+    let flags = [
+        piece.is_word,
+        token.editable,
+        piece.hyphenated,
+        piece.standard,
+        piece.foreign,
+        piece.informal,
+    ];
+    let bits =
+        flags.into_iter().rev().fold(piece.shape as u16, |bits, flag| bits << 1 | u16::from(flag));
+    (start, (token.text.to_owned(), token.key().to_owned(), bits))
+}
 
 #[pyclass(frozen, module = "fstnorm._core")]
 pub struct Segmenter {
-    pub shared: Arc<segment::Segmenter>,
-    chunks: Pool<Chunks>,
+    shared: segment::Segmenter,
+    vocabulary: Arc<pack::Vocabulary>,
+    caches: Pool<(Chunks, Texts)>,
 }
 
 impl Segmenter {
-    pub fn with_tokens<R>(&self, line: &str, work: impl FnOnce(&[Token<'_>]) -> R) -> PyResult<R> {
-        self.chunks.with(Chunks::default, |chunks| {
-            self.shared.meet(&[line], chunks).map_err(failure)?;
-            Ok(work(&self.shared.tokens(line, chunks)))
+    fn with_tokens<R>(&self, text: &str, work: impl FnOnce(&[Token<'_>], &mut Texts) -> R) -> R {
+        self.caches.with(Default::default, |caches| {
+            if caches.0.count() > CACHED_CHUNKS {
+                *caches = Default::default();
+            }
+            let (chunks, texts) = caches;
+            work(&self.shared.tokens(&[text], chunks, texts)[0], texts)
         })
     }
 }
@@ -27,57 +57,35 @@ impl Segmenter {
 #[pymethods]
 impl Segmenter {
     #[new]
-    fn new(
-        language: &Language,
-        evidence: &Table,
-        cut: Py<PyAny>,
-        cuts_plain_chunks: bool,
-    ) -> PyResult<Self> {
-        let (language, evidence) = (Arc::clone(&language.0), Arc::clone(&evidence.0));
-        let shared = segment::Segmenter::new(language, evidence, cutter(cut), cuts_plain_chunks);
-        Ok(Self { shared: Arc::new(shared.map_err(failure)?), chunks: Pool::new() })
+    fn new(vocabulary: &Vocabulary) -> PyResult<Self> {
+        let shared = segment::Segmenter::new(Arc::clone(&vocabulary.0)).map_err(failure)?;
+        Ok(Self { shared, vocabulary: Arc::clone(&vocabulary.0), caches: Pool::new() })
     }
 
-    fn segment<'py>(&self, line: &Bound<'py, PyString>) -> PyResult<Bound<'py, PyList>> {
-        let text = text_of(line)?;
-        self.with_tokens(&text, |tokens| {
-            let (mut counted_bytes, mut start) = (0, 0);
-            let described = tokens.iter().map(|token| {
-                start += text[counted_bytes..token.start].chars().count();
-                counted_bytes = token.start;
-                let piece = token.piece;
-                let flags = [
-                    piece.is_word,
-                    token.editable,
-                    piece.hyphenated,
-                    piece.standard,
-                    piece.foreign,
-                    piece.informal,
-                ];
-                let bits = flags
-                    .into_iter()
-                    .rev()
-                    .fold(piece.shape as u16, |bits, flag| bits << 1 | u16::from(flag));
-                (start, (token.text, &*piece.key, bits))
+    fn segment(&self, message: &Bound<'_, PyString>) -> PyResult<Vec<PlainToken>> {
+        let text = text_of(message)?;
+        let mut offsets = CharOffsets::new(&text);
+        Ok(self.with_tokens(&text, |tokens, _| {
+            tokens.iter().map(|t| plain_token(t, offsets.of(t.start))).collect()
+        }))
+    }
+
+    fn case_rows(
+        &self,
+        message: &str,
+        changes: HashMap<usize, String>,
+        capitals: Option<&Table>,
+    ) -> Vec<CaseRows> {
+        self.with_tokens(message, |tokens, texts| {
+            let changes: HashMap<_, _> =
+                changes.iter().map(|(&at, key)| (at, texts.number(key))).collect();
+            let found = occurrences(tokens, |at| changes.get(&at).copied(), texts).into_iter();
+            let described = found.map(|(position, own)| {
+                let rows =
+                    capitals.map(|table| own.rows(texts, &self.vocabulary.evidence, &table.0));
+                (position, own.is_in_mid_sentence(), rows.unwrap_or_default())
             });
-            PyList::new(line.py(), described)
-        })?
+            described.collect()
+        })
     }
-}
-
-/// `cut` gives each stretch's sort and its length in characters.
-fn cutter(cut: Py<PyAny>) -> Cutter {
-    Box::new(move |chunks| {
-        let cuts: Vec<Vec<(usize, usize)>> =
-            Python::attach(|py| cut.call1(py, (chunks,))?.extract(py)).map_err(from_callback)?;
-        let in_bytes = |(chunk, cut): (&&str, Vec<(usize, usize)>)| -> Cut {
-            let mut chars = chunk.chars();
-            let each = cut.into_iter();
-            each.map(|(sort, len)| {
-                (Sort::ALL[sort], chars.by_ref().take(len).map(char::len_utf8).sum())
-            })
-            .collect()
-        };
-        Ok(chunks.iter().zip(cuts).map(in_bytes).collect())
-    })
 }

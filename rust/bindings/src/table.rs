@@ -1,20 +1,19 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use fstnorm_core::table;
+use fstnorm_core::pack::table;
 use pyo3::prelude::*;
 
 use crate::bad_file;
 
 #[pyclass(frozen, module = "fstnorm._core")]
-pub struct Table(pub Arc<table::Table>);
+pub struct Table(pub table::Table);
 
 #[pymethods]
 impl Table {
     #[new]
     fn open(path: PathBuf) -> PyResult<Self> {
-        table::Table::open(&path).map(|table| Self(Arc::new(table))).map_err(bad_file(&path))
+        table::Table::open(&path).map(Self).map_err(bad_file(&path))
     }
 
     #[staticmethod]

@@ -1,33 +1,49 @@
-//! The three kernels, on the built-in French pack.
+//! The kernels, and the whole way of a message, on the built-in French pack.
 
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::Path;
 
-use criterion::{Criterion, criterion_group, criterion_main};
-use fstnorm_core::phones::Metric;
-use fstnorm_core::propose::FOR_OTHER_WORDS;
-use fstnorm_core::table::Table;
-use fstnorm_core::walk::Walker;
-use fstnorm_core::{far, homophones};
-use serde_json::{Value, from_value};
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use fstnorm_core::engine::{Engine, Options};
+use fstnorm_core::grammar::walk::Walker;
+use fstnorm_core::grammar::{STACKED_RULE, far};
+use fstnorm_core::pack::Pack;
+use fstnorm_core::propose::{Sounds, limits_of};
+use fstnorm_core::sound::homophones;
 
-fn pack_file(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "../../python/fstnorm/packs/fr", name].iter().collect()
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+fn pack() -> Pack {
+    Pack::open(&Path::new(ROOT).join("python/fstnorm/packs/fr")).unwrap()
 }
 
-fn metric() -> Metric {
-    let text = std::fs::read(pack_file("phones.json")).unwrap();
-    let inventory: Value = serde_json::from_slice(&text).unwrap();
-    let features = inventory["features"].as_object().unwrap().iter();
-    let phones: Vec<_> = features
-        .map(|(phone, values)| (phone.clone(), from_value(values.clone()).unwrap()))
-        .collect();
-    let weights: Vec<f32> = from_value(inventory["weights"].clone()).unwrap();
-    Metric::from_features(&phones, &weights).unwrap()
+fn sounds() -> Sounds {
+    let pack = pack();
+    Sounds::open(&pack, &pack.vocabulary().unwrap().language).unwrap().unwrap()
+}
+
+fn messages(criterion: &mut Criterion) {
+    let pairs =
+        std::fs::read_to_string(format!("{ROOT}/grammars/fr/messages/social.inline")).unwrap();
+    // Of `{typed|right}`, the typed side.
+    let typed =
+        String::from_iter(pairs.split(['{', '}']).filter_map(|part| part.split('|').next()));
+    let (messages, engine) =
+        (Vec::from_iter(typed.lines()), Engine::open(&pack(), Options::default()).unwrap());
+    let mut group = criterion.benchmark_group("messages");
+    group.throughput(Throughput::Elements(typed.split_whitespace().count() as u64)).sample_size(10);
+    group.bench_function("new worker", |bencher| {
+        let run = |mut worker| engine.edits(&messages, &mut worker, &());
+        bencher.iter_batched(|| engine.worker(), run, BatchSize::PerIteration);
+    });
+    let mut worker = engine.worker();
+    group.bench_function("known words", |bencher| {
+        bencher.iter(|| engine.edits(&messages, &mut worker, &()))
+    });
 }
 
 fn distance(criterion: &mut Criterion) {
-    let metric = metric();
+    let metric = sounds().metric;
     let [a, b] = ["oʒuʁdɥi", "bɔ̃ʒuʁ"].map(|ipa| metric.parse(ipa).unwrap());
     criterion.bench_function("distance/whole", |bencher| {
         bencher.iter(|| metric.distance(black_box(&a), black_box(&b)));
@@ -38,7 +54,7 @@ fn distance(criterion: &mut Criterion) {
 }
 
 fn index(criterion: &mut Criterion) {
-    let (metric, index) = (metric(), Table::open(&pack_file("homophones.fst")).unwrap());
+    let Sounds { metric, index, .. } = sounds();
     let query = metric.parse("mɑ̃ʒe").unwrap();
     for threshold in [0.0, 0.5, 2.0] {
         criterion.bench_function(&format!("index/within {threshold}"), |bencher| {
@@ -48,16 +64,18 @@ fn index(criterion: &mut Criterion) {
 }
 
 fn far_walk(criterion: &mut Criterion) {
-    let lexicon = Table::open(&pack_file("lexicon.fst")).unwrap();
-    let rules = far::read(&std::fs::read(pack_file("grammar.far")).unwrap()).unwrap();
-    let (_, stacked) = rules.iter().find(|(name, _)| name == "stacked").unwrap();
+    let (vocabulary, rules) =
+        (pack().vocabulary().unwrap(), pack().read("grammar.far", |b| far::read(&b)).unwrap());
+    let (_, stacked) = rules.iter().find(|(name, _)| name == STACKED_RULE).unwrap();
+    let (_, limits) = limits_of(STACKED_RULE, "", false).unwrap();
     let mut walker = Walker::default();
     for word in ["bcp", "troooop", "jtapporterai", "xqzwvk"] {
         criterion.bench_function(&format!("walk/{word}"), |bencher| {
-            bencher.iter(|| walker.walk(black_box(word), stacked, Some(&lexicon), FOR_OTHER_WORDS));
+            bencher
+                .iter(|| walker.walk(black_box(word), stacked, Some(&vocabulary.lexicon), limits));
         });
     }
 }
 
-criterion_group!(kernels, distance, index, far_walk);
+criterion_group!(kernels, distance, index, far_walk, messages);
 criterion_main!(kernels);

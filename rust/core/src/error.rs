@@ -18,6 +18,13 @@ pub enum Error {
     Invalid(String),
 }
 
+impl Error {
+    /// The same, after the name of the file that it is about.
+    pub fn in_file(self, path: &std::path::Path) -> Self {
+        Self::Invalid(format!("{}: {self}", path.display()))
+    }
+}
+
 /// The result of anything that reads a file or checks an argument.
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -1,141 +1,190 @@
 //! Sums of regression trees, so that LightGBM is needed to train a pack but not to use one.
+//!
+//! They are scored without descending them (after QuickScorer, Lucchese et al. 2015).
+//!
+//! Each tree has a bit for each leaf, from left to right. A value above a split's threshold clears
+//! the leaves on that split's left, and the leaf that a row reaches is the first that remains. So
+//! columns can be applied in any order, and those that several rows share need be applied only once.
 
 use serde::Deserialize;
 
 use crate::error::{Result, invalid};
 
-/// A tree in LightGBM's layout: a child `c >= 0` is split `c`, and a negative one is leaf `!c`.
-#[derive(Deserialize)]
-pub struct Tree {
-    /// Column, threshold, child for values up to the threshold, child for the rest.
-    pub splits: Vec<(u32, f32, i32, i32)>,
-    /// The value of each leaf.
-    pub leaves: Vec<f32>,
+const MOST_LEAVES: usize = u32::BITS as usize;
+/// Sums are kept in this many parts, whose additions the processor overlaps.
+const LANES: usize = 8;
+
+/// For each tree, the leaves that a row may still reach.
+pub type Mask = Vec<u32>;
+
+struct Column {
+    /// Rising.
+    thresholds: Vec<f32>,
+    /// For a value above the first `n` thresholds, from 1: a mask. They lie end to end.
+    masks: Vec<u32>,
 }
 
-/// Trees as a pack stores them. They name their columns, so that the pack still opens after the
-/// engine has gained more.
+/// A tree in LightGBM's layout: a child `c >= 0` is split `c`, and a negative one is leaf `!c`.
 #[derive(Deserialize)]
-pub struct StoredForest {
+struct Tree {
+    /// Column, threshold, child for values up to the threshold, child for the rest.
+    splits: Vec<(usize, f32, i32, i32)>,
+    leaves: Vec<f32>,
+}
+
+/// Trees name their columns, so that a pack still opens after the engine has gained more.
+#[derive(Deserialize)]
+struct Stored {
     columns: Vec<String>,
     trees: Vec<Tree>,
 }
 
-impl StoredForest {
-    /// The trees, over rows that have `columns`.
-    pub fn trees_from_json(json: &str, columns: &[String]) -> Result<Vec<Tree>> {
-        let Self { columns: names, mut trees } = serde_json::from_str(json)?;
-        let mut places = Vec::new();
-        for name in &names {
-            let Some(place) = columns.iter().position(|each| each == name) else {
-                return invalid(format!("the trees need {name}; upgrade fstnorm to use this pack"));
-            };
-            places.push(place as u32);
-        }
-        for split in trees.iter_mut().flat_map(|tree| &mut tree.splits) {
-            split.0 = places.get(split.0 as usize).copied().unwrap_or(u32::MAX);
-        }
-        Ok(trees)
-    }
-}
-
-/// A split or a leaf. A leaf is its own child, so every row can take the same number of steps.
-#[derive(Clone, Copy)]
-struct Node {
-    column: u32,
-    threshold_or_value: f32,
-    children: [u32; 2],
-}
-
 /// Trees over rows of a fixed width.
 pub struct Forest {
-    /// Each tree's nodes, root first, and its depth.
-    trees: Vec<(Vec<Node>, usize)>,
-    width: usize,
+    columns: Vec<Column>,
+    leaves: Vec<[f32; MOST_LEAVES]>,
 }
 
-/// Rows that descend a tree together: their steps are independent, so the processor overlaps them.
-const LANES: usize = 8;
-
 impl Forest {
-    /// Checks that every path ends in a leaf and reads only columns below `width`.
-    pub fn new(trees: &[Tree], width: usize) -> Result<Self> {
-        match trees.iter().map(|tree| flatten(tree, width)).collect() {
-            Some(trees) if width > 0 => Ok(Self { trees, width }),
-            _ => invalid("a tree refers to a column, split or leaf that does not exist"),
+    /// Reads a pack's trees, for rows that have `columns`.
+    pub fn from_json(json: &str, columns: &[impl AsRef<str>]) -> Result<Self> {
+        let Stored { columns: names, trees } = serde_json::from_str(json)?;
+        let places =
+            names.iter().map(|name| match columns.iter().position(|c| c.as_ref() == name) {
+                Some(place) => Ok(place),
+                None => invalid(format!("the trees need {name}; upgrade fstnorm to use this pack")),
+            });
+        let places = places.collect::<Result<Vec<_>>>()?;
+        let mut leaves = vec![[0.0; MOST_LEAVES]; trees.len().next_multiple_of(LANES).max(LANES)];
+        let mut splits = vec![Vec::new(); columns.len()];
+        for (number, tree) in trees.iter().enumerate() {
+            let (mut found, root) = (Vec::new(), if tree.splits.is_empty() { !0 } else { 0 });
+            let mut note = |column: usize, threshold: f32, left| {
+                splits[*places.get(column)?].push((threshold, number, left));
+                Some(())
+            };
+            if tree.splits.len() >= MOST_LEAVES
+                || order_leaves(tree, root, &mut found, &mut note).is_none()
+            {
+                return invalid(format!("expected whole trees of at most {MOST_LEAVES} leaves"));
+            }
+            leaves[number][..found.len()].copy_from_slice(&found);
         }
+        let columns = splits.into_iter().map(|splits| Column::new(splits, leaves.len()));
+        Ok(Self { columns: columns.collect::<Result<_>>()?, leaves })
     }
 
     /// The number of columns in a row.
     pub fn width(&self) -> usize {
-        self.width
+        self.columns.len()
     }
 
-    /// One score for each row of `rows`, which lie end to end.
-    pub fn scores(&self, rows: &[f32]) -> Vec<f32> {
-        let mut scores = Vec::with_capacity(rows.len() / self.width + LANES);
-        for block in rows.chunks(LANES * self.width) {
-            let count = block.len() / self.width;
-            let starts: [usize; LANES] = std::array::from_fn(|lane| lane % count * self.width);
-            let mut sums = [0.0; LANES];
-            for (nodes, depth) in &self.trees {
-                let mut at = [0; LANES];
-                for _ in 0..*depth {
-                    for (at, start) in at.iter_mut().zip(starts) {
-                        let node = &nodes[*at as usize];
-                        let above = block[start + node.column as usize] > node.threshold_or_value;
-                        *at = node.children[usize::from(above)];
-                    }
-                }
-                for (sum, at) in sums.iter_mut().zip(at) {
-                    *sum += nodes[at as usize].threshold_or_value;
-                }
-            }
-            scores.extend(&sums[..count]);
+    /// The sum of the leaves that `row` reaches.
+    pub fn score_row(&self, row: &[f32]) -> f32 {
+        score_row(self, row)
+    }
+
+    /// The mask of a row of which nothing is known.
+    pub fn whole(&self) -> Mask {
+        vec![u32::MAX; self.leaves.len()]
+    }
+
+    /// All that the trees can tell about `value` in `column`.
+    pub fn bin(&self, column: usize, value: f32) -> u8 {
+        self.columns[column].thresholds.partition_point(|&threshold| threshold < value) as u8
+    }
+
+    /// Clears the leaves that a value of this bin cannot reach.
+    #[inline(always)]
+    pub fn apply(&self, mask: &mut [u32], column: usize, bin: u8) {
+        if let Some(row) = usize::from(bin).checked_sub(1) {
+            let allowed = &self.columns[column].masks[row * mask.len()..][..mask.len()];
+            mask.iter_mut().zip(allowed).for_each(|(own, allowed)| *own &= allowed);
         }
-        scores
+    }
+
+    /// The score of a row, each of whose columns has been applied to one of the two masks.
+    #[inline(always)]
+    pub fn score(&self, one: &[u32], other: &[u32]) -> f32 {
+        let mut sums = [0.0; LANES];
+        let (one, other) = (one.as_chunks::<LANES>().0, other.as_chunks::<LANES>().0);
+        for ((one, other), leaves) in one.iter().zip(other).zip(self.leaves.as_chunks::<LANES>().0)
+        {
+            for lane in 0..LANES {
+                sums[lane] +=
+                    leaves[lane][(one[lane] & other[lane]).trailing_zeros() as usize % MOST_LEAVES];
+            }
+        }
+        sums.iter().sum()
     }
 }
 
-fn flatten(tree: &Tree, width: usize) -> Option<(Vec<Node>, usize)> {
-    let count = tree.splits.len() + tree.leaves.len();
-    let mut depths = vec![0; count];
-    let mut nodes = Vec::with_capacity(count);
-    for (index, &(column, threshold_or_value, left, right)) in tree.splits.iter().enumerate() {
-        let children = [left, right].map(|c| {
-            if c < 0 { (tree.splits.len() as u32).saturating_add(!c as u32) } else { c as u32 }
-        });
-        for child in children.map(|child| child as usize) {
-            if child <= index || child >= count || column as usize >= width {
-                return None;
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1"))]
+fn score_row(trees: &Forest, row: &[f32]) -> f32 {
+    let mut mask = trees.whole();
+    for (column, &value) in row.iter().enumerate() {
+        trees.apply(&mut mask, column, trees.bin(column, value));
+    }
+    trees.score(&mask, &mask)
+}
+
+/// Adds the leaves under `node` to `found`, and returns their bits. None if there are too many,
+/// or the tree refers to what it does not have.
+fn order_leaves(
+    tree: &Tree,
+    node: i32,
+    found: &mut Vec<f32>,
+    note: &mut impl FnMut(usize, f32, u32) -> Option<()>,
+) -> Option<u32> {
+    if node < 0 {
+        found.push(*tree.leaves.get(!node as usize)?);
+        return 1_u32.checked_shl(found.len() as u32 - 1);
+    }
+    let &(column, threshold, low, high) = tree.splits.get(node as usize)?;
+    [low, high].iter().all(|&child| child < 0 || child > node).then_some(())?;
+    let left = order_leaves(tree, low, found, note)?;
+    note(column, threshold, left)?;
+    Some(left | order_leaves(tree, high, found, note)?)
+}
+
+impl Column {
+    /// `splits` has each one's threshold, its tree, and the leaves on its left.
+    fn new(mut splits: Vec<(f32, usize, u32)>, tree_count: usize) -> Result<Self> {
+        splits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut thresholds, mut masks, mut mask) =
+            (Vec::new(), Vec::new(), vec![u32::MAX; tree_count]);
+        for same in splits.chunk_by(|a, b| a.0 == b.0) {
+            if thresholds.len() == usize::from(u8::MAX) {
+                return invalid("expected at most 255 thresholds for a column");
             }
-            depths[child] = depths[child].max(depths[index] + 1);
+            same.iter().for_each(|&(_, tree, left)| mask[tree] &= !left);
+            thresholds.push(same[0].0);
+            masks.extend(&mask);
         }
-        nodes.push(Node { column, threshold_or_value, children });
+        Ok(Self { thresholds, masks })
     }
-    for &threshold_or_value in &tree.leaves {
-        nodes.push(Node { column: 0, threshold_or_value, children: [nodes.len() as u32; 2] });
-    }
-    Some((nodes, depths.into_iter().max()?))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn sums_the_leaves_that_each_row_reaches() {
-        let deep =
-            Tree { splits: vec![(0, 0.5, !0, 1), (1, 2.0, !1, !2)], leaves: vec![1.0, 2.0, 4.0] };
-        let stump = Tree { splits: vec![], leaves: vec![0.5] };
-        let forest = Forest::new(&[deep, stump], 2).unwrap();
-        assert_eq!(forest.scores(&[0.5, 9.0, 1.0, 2.0, 1.0, 3.0]), [1.5, 2.5, 4.5]);
+    fn forest(splits: &str) -> Result<Forest> {
+        let trees = format!("[[{splits}, [1, 2, 4]], [[], [0.5]]]");
+        Forest::from_json(&format!(r#"{{"columns": ["a", "b"], "trees": {trees}}}"#), &["b", "a"])
     }
 
     #[test]
-    fn refuses_loops_and_missing_columns() {
-        for split in [(0, 0.0, 0, !0), (2, 0.0, !0, !1), (0, 0.0, !0, !2)] {
-            assert!(Forest::new(&[Tree { splits: vec![split], leaves: vec![0.0; 2] }], 2).is_err());
+    fn sums_the_leaves_that_each_row_reaches() {
+        let forest = forest("[[0, 0.5, -1, 1], [1, 2.0, -2, -3]]").unwrap();
+        let scores = [[9.0, 0.5], [2.0, 1.0], [3.0, 1.0]].map(|row| forest.score_row(&row));
+        assert_eq!(scores, [1.5, 2.5, 4.5]);
+    }
+
+    #[test]
+    fn refuses_loops_and_what_is_missing() {
+        for splits in ["[[0, 0, 0, -1]]", "[[2, 0, -1, -2]]", "[[0, 0, -1, -4]]"] {
+            assert!(forest(splits).is_err());
         }
     }
 }

@@ -24,6 +24,7 @@ pub const NAMES: [&str; 16] = [
 ];
 
 pub(crate) const ABBREVIATION: Kinds = 1 << 0;
+pub(crate) const DIACRITIC: Kinds = 1 << 2;
 pub(crate) const REBUS: Kinds = 1 << 4;
 pub(crate) const PHONETIC: Kinds = 1 << 5;
 pub(crate) const DROPPED: Kinds = 1 << 6;
@@ -32,10 +33,22 @@ pub(crate) const MERGE: Kinds = 1 << 10;
 pub(crate) const HOMOPHONE: Kinds = 1 << 11;
 pub(crate) const DIALECT: Kinds = 1 << 12;
 pub(crate) const LEARNED: Kinds = 1 << 13;
+pub(crate) const CASE: Kinds = 1 << 14;
+pub(crate) const USER: Kinds = 1 << 15;
+/// The trees never see a user's replacement.
+pub(crate) const COLUMN_COUNT: usize = NAMES.len() - 1;
 /// Those with which a grammar may mark a path.
 pub const BY_RULE: Kinds = (LEARNED << 1) - 1;
 
 /// Empty for a name that is no kind's.
 pub(crate) fn named(name: &str) -> Kinds {
     NAMES.iter().position(|&each| each == name).map_or(0, |bit| 1 << bit)
+}
+
+pub(crate) fn column_names() -> impl Iterator<Item = String> {
+    NAMES[..COLUMN_COUNT].iter().map(|kind| format!("is_{kind}"))
+}
+
+pub(crate) fn columns(kinds: Kinds) -> impl Iterator<Item = f32> {
+    (0..COLUMN_COUNT).map(move |bit| (kinds >> bit & 1) as f32)
 }

@@ -1,32 +1,24 @@
-//! The parts of fstnorm that run once for each word or candidate, and so have to be fast.
+//! Opens a pack and normalizes messages with it. [`engine`] takes them through the stages, each of
+//! which is a module; docs/architecture.md is the map.
 #![warn(missing_docs)]
 
-mod byte_set;
-pub mod choose;
-pub mod describe;
+pub mod context;
 pub mod edit;
 pub mod engine;
 mod error;
-pub mod evidence;
-pub mod far;
-pub mod features;
 pub mod forest;
-pub mod homophones;
+pub mod grammar;
+pub mod host;
+pub mod judge;
 pub mod kinds;
-mod labels;
-pub mod language;
-pub mod leaf_masks;
-pub mod mixture;
-pub mod ngram;
-pub mod phones;
+pub mod lattice;
+pub mod lm;
+pub mod pack;
 pub mod propose;
-pub mod reader;
-pub mod search;
+pub mod rank;
 pub mod segment;
-pub mod shortlists;
-pub mod table;
-pub mod transducer;
-pub mod walk;
-pub mod weigh;
+pub mod sound;
+pub mod texts;
+pub mod user;
 
 pub use error::{Error, Result};

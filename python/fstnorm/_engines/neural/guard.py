@@ -4,19 +4,19 @@ from itertools import groupby
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from fstnorm._engines.engine import Engine
 from fstnorm._kinds import BIT, kind_by_spelling
-from fstnorm._pack import Pack
 from fstnorm._pack.evidence import REGIONAL, Evidence
-from fstnorm._propose import open_vetter
 from fstnorm._segment.tokens import Token
 
 
 class Guard:
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, engine: Engine) -> None:
+        pack = engine.pack
         self._language = pack.language
         self._lexicon = pack.lexicon
         self._evidence = pack.evidence
-        self._vetter = open_vetter(pack)
+        self._may_write = engine.native.may_write
         self._pairs_replace_dialect: bool = pack.manifest["pairs_replace_dialect"]
 
     def admits(self, tokens: list[Token], position: int, text: str) -> bool:
@@ -26,12 +26,12 @@ class Guard:
             return False
         if len(words) > 1 and (words[0] == before or words[-1] == after):
             return False
-        if text.endswith("'") and not self._language.elision.match(words[-1] + after):
+        if text.endswith("'") and not self._language.starts_elided(words[-1] + after):
             return False
         if "-" in text and any("-" in part and part not in self._lexicon for part in text.split()):
             return False
         listed = all(word in self._lexicon or (word.isdigit() and word in key) for word in words)
-        return listed and self._vetter.may_write(key, text)
+        return listed and self._may_write(key, text)
 
     def kinds(self, key: str, text: str) -> int:
         """The model gives no reasons, so these are told from the two spellings."""

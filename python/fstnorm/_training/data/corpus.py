@@ -11,9 +11,6 @@ from pathlib import Path
 
 from fstnorm._cache import Cache
 from fstnorm._io.lines import read_lines
-from fstnorm._lattice.language_model import model_word
-from fstnorm._pack.evidence import Evidence
-from fstnorm._pack.language import Language
 from fstnorm._segment import Segmenter
 from fstnorm._segment.tokens import STOP, Shape
 
@@ -76,14 +73,10 @@ def count_words(lines: Iterable[str], segmenter: Segmenter) -> WordCounts:
 class ModelText:
     """Turns lines into the sentences of a language model's training text."""
 
-    def __init__(
-        self, language: Language, segmenter: Segmenter, evidence: dict[str, Evidence]
-    ) -> None:
+    def __init__(self, segmenter: Segmenter) -> None:
         def words(chunk: str) -> str:
             keys = " ".join(piece.key for _, piece in segmenter.segment(chunk)[:-1])
-            return " ".join(
-                model_word(w, evidence.get(w, Evidence())) for w in language.split(keys)
-            )
+            return " ".join(segmenter.vocabulary.model_words(keys))
 
         self._words: Cache[str, str] = Cache(words, limit=2_000_000)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fstnorm._core import HomophoneIndex, Metric, Table
+from fstnorm._pack.files import FILES
 from fstnorm._training.lexicon.pronunciations import Dictionary
 
 
@@ -43,8 +44,8 @@ def write_sounds(
         for phones in known
         if all(phone in inventory["features"] for phone in phones) and " " not in word
     }
-    (folder / "phones.json").write_text(json.dumps(inventory, ensure_ascii=False), encoding="utf-8")
-    Table.write(folder / "pronunciations.fst", {f"{word}\t{ipa}": 0 for word, ipa in entries})
+    (folder / FILES.PHONES).write_text(json.dumps(inventory, ensure_ascii=False), encoding="utf-8")
+    Table.write(folder / FILES.PRONUNCIATIONS, {f"{word}\t{ipa}": 0 for word, ipa in entries})
     metric = Metric(list(inventory["features"].items()), inventory["weights"])
     indexed = [(word, ipa) for word, ipa in entries if word in indexed_words]
-    HomophoneIndex.write(folder / "homophones.fst", metric, indexed)
+    HomophoneIndex.write(folder / FILES.HOMOPHONES, metric, indexed)

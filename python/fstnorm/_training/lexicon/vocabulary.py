@@ -8,6 +8,7 @@ from pathlib import Path
 from fstnorm._core import Table
 from fstnorm._pack import LEXICON_UNITS_PER_NAT
 from fstnorm._pack.evidence import COMMON, INFORMAL, NAME, Evidence
+from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._segment import Segmenter
 from fstnorm._training.data.corpus import WordCounts
@@ -29,7 +30,7 @@ def flags_of(words: Iterable[str], language: Language) -> dict[str, int]:
     for word in words:
         key = word_key(word)
         lone_letter = len(key) == 1 and key not in language.one_letter_words
-        if key and not (key.strip(own_characters) or language.elision.match(key) or lone_letter):
+        if key and not (key.strip(own_characters) or language.starts_elided(key) or lone_letter):
             flags[key] |= COMMON if word == word.lower() else NAME
     return flags
 
@@ -69,9 +70,9 @@ def lexicon_of(vocabulary: Vocabulary, blocked: Collection[str]) -> dict[str, in
 
 
 def write_vocabulary(folder: Path, vocabulary: Vocabulary, blocked: Collection[str]) -> None:
-    Table.write(folder / "evidence.fst", {word: known.pack() for word, known in vocabulary.items()})
-    Table.write(folder / "lexicon.fst", lexicon_of(vocabulary, blocked))
-    (folder / "blocked.txt").write_text(
+    Table.write(folder / FILES.EVIDENCE, {word: known.pack() for word, known in vocabulary.items()})
+    Table.write(folder / FILES.LEXICON, lexicon_of(vocabulary, blocked))
+    (folder / FILES.BLOCKED).write_text(
         "".join(f"{w}\n" for w in sorted(blocked)), encoding="utf-8"
     )
 
@@ -84,4 +85,10 @@ def first_segmenter(language: Language, flags: Mapping[str, int], scratch: Path)
     """A segmenter for counting words, before there is more evidence than the word lists."""
     path = scratch / "flags.fst"
     Table.write(path, {word: value for word, value in flags.items() if not word.isalpha()})
+    return Segmenter(language, Table(path))
+
+
+def segmenter_with(language: Language, vocabulary: Vocabulary, scratch: Path) -> Segmenter:
+    path = scratch / "vocabulary.fst"
+    Table.write(path, {word: known.pack() for word, known in vocabulary.items()})
     return Segmenter(language, Table(path))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fstnorm._training.ranker.rows import Rows
 
 Floats = NDArray[np.float64]
+Trees = dict[str, Any]
 _ROUNDS_BEFORE_WEIGHTS_MOVE = 15
 # How strongly a leaf with few examples is pulled toward zero.
 DAMPING = 2.0
@@ -79,28 +80,70 @@ def fit_forest(
         "learning_rate": schedule.learning_rate,
         "num_leaves": schedule.leaves,
         "max_depth": 7,
-        "max_bin": 63,
         "min_data_in_leaf": 10,
         "min_sum_hessian_in_leaf": schedule.damping / 20,
         "lambda_l2": schedule.damping,
         "max_delta_step": 3.0,
         "feature_fraction": 0.4 if schedule.randomized else 0.8,
         "extra_trees": schedule.randomized,
+        "seed": schedule.seed,
+    }
+    trees = _boosted(settings, columns, schedule.rounds, data=groups.rows)
+    return trees, [round(weight, 4) for weight in weights.tolist()]
+
+
+def fit_log_odds(
+    rows: Rows,
+    right: NDArray[np.bool_],
+    weights: Floats,
+    start: Floats,
+    directions: dict[str, int],
+    rounds: int,
+    seed: int,
+) -> Trees:
+    """Trees that add to `start`. `directions` says which way each column may move the odds."""
+    settings = {
+        "objective": "binary",
+        "learning_rate": 0.06,
+        "num_leaves": 16,
+        "min_data_in_leaf": 30,
+        "lambda_l2": 10.0,
+        "feature_fraction": 0.4,
+        "monotone_constraints": list(directions.values()),
+        "seed": seed,
+    }
+    examples = {"data": rows, "label": right, "weight": weights, "init_score": start}
+    return _boosted(settings, list(directions), rounds, **examples)
+
+
+def stacked(earlier: Trees, later: Trees) -> Trees:
+    """The later trees' columns are numbered after the earlier trees' own list."""
+    shift = len(earlier["columns"])
+    moved = [
+        ([(c + shift, *rest) for c, *rest in splits], leaves) for splits, leaves in later["trees"]
+    ]
+    return {
+        "columns": [*earlier["columns"], *later["columns"]],
+        "trees": [*earlier["trees"], *moved],
+    }
+
+
+def _boosted(
+    settings: dict[str, Any], columns: Sequence[str], rounds: int, **examples: Any
+) -> Trees:
+    settings = settings | {
+        # The core allows 255 thresholds for a column, which leaves room to adapt a pack.
+        "max_bin": 63,
         "use_missing": False,
         "feature_pre_filter": False,
-        "seed": schedule.seed,
         "deterministic": True,
         "force_col_wise": True,
         "num_threads": 1,
         "verbosity": -1,
     }
-    booster = lightgbm.train(
-        settings, lightgbm.Dataset(groups.rows, params=settings), schedule.rounds
-    )
+    booster = lightgbm.train(settings, lightgbm.Dataset(params=settings, **examples), rounds)
     trees = [_stored(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return {"columns": list(columns), "trees": trees}, [
-        round(weight, 4) for weight in weights.tolist()
-    ]
+    return {"columns": list(columns), "trees": trees}
 
 
 def _newton_step(

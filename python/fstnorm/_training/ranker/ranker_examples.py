@@ -2,44 +2,36 @@
 
 import random
 from collections import Counter
-from itertools import islice
 
 import numpy as np
 
 from fstnorm._kinds import BIT
-from fstnorm._lattice.language_model import native_models
+from fstnorm._lattice.search import Weights
 from fstnorm._pack import Pack
 from fstnorm._pack.language import Language
-from fstnorm._propose import open_proposer
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Sample, gold_keys
 from fstnorm._training.ranker.boosting import Groups
-from fstnorm._training.ranker.rows import Described, describe, with_settings
+from fstnorm._training.ranker.rows import Described, describe, examiner_of, with_settings
 
 # A word that is rightly kept teaches little after this many times, so the rest are only sampled.
 _ENOUGH_TIMES_KEPT = 8
 _LEAST_SAMPLING_RATE = 0.2
 # Where no candidate is right, the word is best left alone, though a wrong edit adds no error.
 _WEIGHT_WITHOUT_ANSWER = 0.3
-_BATCH_WORDS = 2000
-# More than any model remembers, even if some of the tokens are punctuation that it does not see.
-_CONTEXT_TOKENS = 8
 
 
 def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
-    models, language = native_models(pack), pack.language
-    segmenter, proposer = Segmenter(language, pack.evidence), open_proposer(pack, models)
-    tokenized = [segmenter.segment(sample.aligned.raw) for sample in samples]
-    asked = [proposer.questions(segmenter.native, sample.aligned.raw) for sample in samples]
-    waiting = iter(dict.fromkeys(key for each in asked for _, key, _ in each))
-    by_key: dict[str, Described] = {}
-    while keys := list(islice(waiting, _BATCH_WORDS)):
-        by_key.update(zip(keys, describe(proposer, keys), strict=True))
+    examiner, language = examiner_of(pack), pack.language
+    segmenter = Segmenter(language, pack.evidence)
+    asked = [examiner.questions(sample.aligned.raw) for sample in samples]
+    by_key = dict(describe(examiner, (key for each in asked for _, key, _ in each)))
 
     rng = random.Random(seed)
     times_kept: Counter[tuple[str, str]] = Counter()
-    described, settings, gaps, right, weights = [], [], [], [], []
-    for sample, tokens, questions in zip(samples, tokenized, asked, strict=True):
+    described, settings, costs, right, weights = [], [], [], [], []
+    for sample, questions in zip(samples, asked, strict=True):
+        tokens, gaps = segmenter.segment(sample.aligned.raw), []
         golds = gold_keys(sample.aligned, tokens)
         for position, key, setting in questions:
             span = 1 + key.count(" ")
@@ -62,16 +54,20 @@ def ranker_examples(pack: Pack, samples: list[Sample], seed: int) -> Groups:
                 if rng.random() > rate:
                     continue
                 weight /= rate
-            before = golds[max(0, position - _CONTEXT_TOKENS) : position]
-            after = golds[position + span : position + span + _CONTEXT_TOKENS]
-            gaps.append((" ".join(before), options.texts, " ".join(after)))
+            gaps.append((position, span, options.texts))
             described.append(options)
             settings.append(setting)
             right.append(number)
             weights.append(weight)
+        # Out of context, a standard word is its own best guess.
+        pieces = zip((piece for _, piece in tokens), golds, strict=True)
+        guessed = [piece.key if piece.standard or not gold else gold for piece, gold in pieces]
+        costs.append(
+            np.array(examiner.costs_in(golds, guessed, gaps)).reshape(-1, len(Weights._fields))
+        )
     return Groups(
         with_settings(described, settings),
-        np.array(models.costs_between(gaps)).reshape(-1, 2),
+        np.concatenate([np.empty((0, len(Weights._fields))), *costs]),
         np.array([len(options.texts) for options in described], np.int64),
         np.array(right, np.int64),
         np.array(weights),

@@ -1,16 +1,22 @@
 """The rows by which the ranker's trees know words and candidates, as arrays to train on.
 
-`rust/core/src/describe.rs` computes them.
+`rust/core/src/rank/describe.rs` computes them.
 """
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fstnorm._core import COLUMNS, Proposer
+from fstnorm._core import RANKER_COLUMNS, Examiner
+from fstnorm._engines.engine import Engine
+from fstnorm._options import Options
+from fstnorm._pack import Pack
 
 Rows = NDArray[np.float32]
+_BATCH_WORDS = 2000
 
 
 class Described(NamedTuple):
@@ -21,17 +27,23 @@ class Described(NamedTuple):
     rows: Rows
 
 
-def describe(proposer: Proposer, keys: list[str]) -> list[Described]:
-    return [
-        Described(tuple(texts), tuple(kinds), np.frombuffer(rows, "<f4").reshape(len(texts), -1))
-        for texts, kinds, rows in proposer.describe(keys)
-    ]
+def examiner_of(pack: Pack) -> Examiner:
+    engine = Engine(pack, Options())
+    return Examiner(engine.native, engine)
+
+
+def describe(examiner: Examiner, keys: Iterable[str]) -> Iterator[tuple[str, Described]]:
+    waiting = iter(dict.fromkeys(keys))
+    while batch := list(islice(waiting, _BATCH_WORDS)):
+        for key, (texts, kinds, rows) in zip(batch, examiner.describe(batch), strict=True):
+            table = np.frombuffer(rows, "<f4").reshape(len(texts), -1)
+            yield key, Described(tuple(texts), tuple(kinds), table)
 
 
 def with_settings(described: list[Described], settings: list[bytes]) -> Rows:
     """The whole rows of each word in its setting, end to end."""
     sizes = [len(each.texts) for each in described]
-    rows = np.empty((sum(sizes), len(COLUMNS)), np.float32)
+    rows = np.empty((sum(sizes), len(RANKER_COLUMNS)), np.float32)
     if described:
         width = described[0].rows.shape[1]
         np.concatenate([each.rows for each in described], out=rows[:, :width])

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from heapq import nlargest
 from pathlib import Path
 
-from fstnorm._engines.lattice import LatticeChooser
-from fstnorm._lattice.language_model import native_models
-from fstnorm._pack import SHORTLIST_FILES, Pack
+from fstnorm._pack import Pack, write_manifest
 from fstnorm._segment import Segmenter
-from fstnorm._training.assemble import write_manifest
 from fstnorm._training.lexicon.vocabulary import read_vocabulary
+from fstnorm._training.ranker.rows import examiner_of
 
 _COMMONEST_WORDS = 10_000
 
@@ -20,9 +18,8 @@ def add_shortlists(folder: Path, words: Iterable[str] | None = None) -> None:
     segmenter = Segmenter(pack.language, pack.evidence)
     pieces = (piece for word in words or _commonest(pack) for _, piece in segmenter.segment(word))
     keys = sorted({piece.key for piece in pieces if piece.editable})
-    chooser = LatticeChooser(pack, native_models(pack), segmenter)
-    chooser.native.write_shortlists(keys, *(folder / name for name in SHORTLIST_FILES))
-    write_manifest(folder, pack.manifest)
+    fingerprint = examiner_of(pack).write_shortlists(pack.native, keys)
+    write_manifest(folder, pack.manifest | {"shortlist_fingerprint": fingerprint})
 
 
 def _commonest(pack: Pack) -> list[str]:

@@ -2,17 +2,11 @@
 //!
 //! `bcp` becomes `beaucoup` by a table, and `kzouuu` becomes `ik zou` by the stacked rule.
 
-use std::sync::Arc;
-
-use super::source::{OPEN, Proposal, STACKED, TABLE};
+use super::source::{Asked, OPEN, Proposal, STACKED, Source, TABLE};
+use crate::grammar::walk::{Limits, Walker};
+use crate::grammar::{OPEN_RULE, Rule, SLIP_RULE, STACKED_RULE};
 use crate::kinds;
-use crate::table::Table;
-use crate::transducer::Transducer;
-use crate::walk::{Limits, Walker};
-
-/// A transducer and its name. `stacked` and `open` mark their own kinds, and any other rule is
-/// named after its one kind.
-pub type Rule = (String, Arc<Transducer>);
+use crate::pack::table::Table;
 
 /// Nearly every shorter string is one slip away from several words.
 const SHORTEST_WITH_SLIP: usize = 5;
@@ -25,27 +19,29 @@ const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, steps: usize) -> 
 }
 const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
 const FOR_STANDARD_WORDS: Limits = limits(8, 6.9, 7.5, 40);
-/// How far the stacked rule is walked for a word that is not standard.
-pub const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 16.0, 10.5, 100) };
+const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 16.0, 10.5, 100) };
 const FOR_ONE_SLIP: Limits = limits(3, 10.0, 16.0, 40);
 const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
 
-pub(super) fn propose(
-    walker: &mut Walker,
-    rules: &[Rule],
-    lexicon: &Table,
-    key: &str,
-    standard: bool,
-    found: &mut Vec<Proposal>,
-) {
-    for (name, rule) in rules {
-        let (column, limits) = match name.as_str() {
-            "stacked" if standard => (STACKED, FOR_STANDARD_WORDS),
-            "stacked" => (STACKED, FOR_OTHER_WORDS),
-            "typo" if standard || key.chars().count() < SHORTEST_WITH_SLIP => continue,
-            "typo" => (STACKED, FOR_ONE_SLIP),
-            "open" => (OPEN, WITHOUT_LEXICON),
-            _ => (TABLE, FOR_TABLES),
+/// The column that a rule fills, and how far it is walked. None if it is not tried on this word.
+pub fn limits_of(rule_name: &str, key: &str, is_standard: bool) -> Option<(usize, Limits)> {
+    Some(match rule_name {
+        STACKED_RULE if is_standard => (STACKED, FOR_STANDARD_WORDS),
+        STACKED_RULE => (STACKED, FOR_OTHER_WORDS),
+        SLIP_RULE if is_standard || key.chars().count() < SHORTEST_WITH_SLIP => return None,
+        SLIP_RULE => (STACKED, FOR_ONE_SLIP),
+        OPEN_RULE => (OPEN, WITHOUT_LEXICON),
+        _ => (TABLE, FOR_TABLES),
+    })
+}
+
+impl Source for Rule {
+    fn propose(&self, asked: &Asked<'_>, walker: &mut Walker, found: &mut Vec<Proposal>) {
+        let ((name, rule), key, lexicon) = (self, asked.key, &asked.vocabulary.lexicon);
+        let Some((column, limits)) =
+            limits_of(name, key, asked.is_standard).filter(|_| !key.contains(' '))
+        else {
+            return;
         };
         for rewrite in walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits) {
             let mut text = rewrite.text;

@@ -1,22 +1,36 @@
 //! Candidates from the training pairs: what each typed word was corrected to, and how often.
 
-use super::source::{MEMORY, Proposal};
+use super::source::{Asked, MEMORY, Proposal, Source};
+use crate::grammar::walk::Walker;
 use crate::kinds::LEARNED;
-use crate::table::Table;
+use crate::pack::Vocabulary;
+use crate::pack::table::Table;
 
-/// The keys of `counts` are `typed TAB standard`. The two are equal where the word was kept.
-pub(super) fn propose(counts: &Table, key: &str, found: &mut Vec<Proposal>) {
-    let seen = counts.completions(format!("{key}\t").as_bytes());
-    // One more than was seen, so that the cost falls as the evidence grows.
-    let total = 1.0 + seen.iter().map(|&(_, count)| count as f32).sum::<f32>();
-    for (text, count) in seen {
-        if let Ok(text) = String::from_utf8(text) {
-            found.push(Proposal {
-                text,
-                kinds: LEARNED,
-                column: MEMORY,
-                cost: (total / count as f32).ln(),
-            });
+pub(super) struct Memory {
+    /// Its keys are `typed TAB standard`. The two are equal where the word was kept.
+    pub replacements: Table,
+    /// The pairs of words that the training pairs joined.
+    pub merges: Table,
+}
+
+impl Source for Memory {
+    fn might_merge(&self, first: &str, second: &str, _: &Vocabulary) -> bool {
+        self.merges.after(first).is_some_and(|rest| rest.contains(&[" ", second]))
+    }
+
+    fn propose(&self, asked: &Asked<'_>, _: &mut Walker, found: &mut Vec<Proposal>) {
+        let seen = self.replacements.completions(format!("{}\t", asked.key).as_bytes());
+        // One more than was seen, so that the cost falls as the evidence grows.
+        let total = 1.0 + seen.iter().map(|&(_, count)| count as f32).sum::<f32>();
+        for (text, count) in seen {
+            if let Ok(text) = String::from_utf8(text) {
+                found.push(Proposal {
+                    text,
+                    kinds: LEARNED,
+                    column: MEMORY,
+                    cost: (total / count as f32).ln(),
+                });
+            }
         }
     }
 }

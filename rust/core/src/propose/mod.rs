@@ -1,15 +1,19 @@
 //! Stage 2: gather what each source proposes for a word into one list of candidates.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::error::Result;
-use crate::evidence::{Evidence, REGIONAL};
+use crate::grammar::walk::Walker;
+use crate::grammar::{Rule, far};
+use crate::host::Host;
 use crate::kinds::{self, Kinds};
+use crate::pack::evidence::{Evidence, REGIONAL};
+use crate::pack::{Pack, Vocabulary, files};
 use crate::segment::settings::{Setting, settings_of};
 use crate::segment::{Shape, Token};
-use crate::table::Table;
-use crate::walk::Walker;
+use crate::texts::{Text, Texts};
 
 mod grammar;
 mod memory;
@@ -18,141 +22,133 @@ pub mod source;
 mod spacing;
 mod vetting;
 
-pub use grammar::{FOR_OTHER_WORDS, Rule};
-pub use sound::{Phonetizer, Sounds};
+pub use grammar::limits_of;
+pub use sound::Sounds;
 pub use source::Candidate;
-use source::{COLUMNS, MEMORY, NOT_PROPOSED, Proposal, SOUND, STACKED, TABLE, UNITS_PER_NAT};
+use source::{Asked, COLUMNS, MEMORY, NOT_PROPOSED, Proposal, SOUND, Source, TABLE, UNITS_PER_NAT};
 pub use vetting::Vetter;
 
-/// The G2P model costs as much time as all the other sources together. It is asked only about a
-/// word of this many bytes or more, and that no rule can mend for less than this many nats.
-const SHORTEST_PHONETIZED: usize = 5;
-const COST_THAT_NEEDS_SOUND: f32 = 7.0;
-
 /// The sources of one pack.
-pub struct Proposer {
-    /// The words that may be written, with their costs.
-    pub lexicon: Arc<Table>,
-    /// What is known of each spelling.
-    pub evidence: Arc<Table>,
-    /// The pack's rules, and the user's.
-    pub rules: Vec<Rule>,
-    /// How often the training pairs made each replacement.
-    pub replacements: Arc<Table>,
-    /// The pairs of words that they joined.
-    pub merges: Arc<Table>,
-    /// None for a pack without pronunciations.
-    pub sounds: Option<Sounds>,
+pub(crate) struct Proposer {
+    vocabulary: Arc<Vocabulary>,
+    sources: Vec<Box<dyn Source>>,
+    /// Apart, since it may have to wait for the host's G2P model.
+    sounds: Option<Sounds>,
     /// Has the last word.
     pub vetter: Vetter,
     /// Whether the training pairs also swap one right word for another.
-    pub pairs_replace_dialect: bool,
-    /// Those of [`COLUMNS`] to leave empty, for measuring what each source is worth.
-    pub ignored: Vec<usize>,
+    pairs_replace_dialect: bool,
+    /// Which of [`COLUMNS`] to leave empty.
+    ignored: [bool; COLUMNS.len()],
 }
 
 /// What the weighing stage is asked.
-pub struct Question<'a> {
+pub(crate) struct Question {
     /// The number of the token.
     pub position: usize,
     /// A word's key, or two with a space between them if they might be one.
-    pub key: Cow<'a, str>,
+    pub key: Text,
+    pub span: usize,
     /// The surroundings of the first word.
     pub setting: Setting,
 }
 
+/// For the pairs of words that one worker has met, their key if they might merge.
+pub(crate) type Pairs = FxHashMap<(Text, Text), Option<Text>>;
+
 impl Proposer {
+    /// `without` names columns to leave empty.
+    pub fn open(
+        pack: &Pack,
+        vocabulary: Arc<Vocabulary>,
+        own_rules: Vec<Rule>,
+        without: &[String],
+    ) -> Result<Self> {
+        let mut rules = Vec::new();
+        for name in &pack.manifest.grammars {
+            rules.extend(pack.read(name, |bytes| far::read(&bytes))?);
+        }
+        let mut sources = Vec::from_iter(
+            rules.into_iter().chain(own_rules).map(|rule| Box::new(rule) as Box<dyn Source>),
+        );
+        let (replacements, merges) = (pack.table(files::REPLACEMENTS)?, pack.table(files::MERGES)?);
+        sources.push(Box::new(memory::Memory { replacements, merges }));
+        sources.push(Box::new(spacing::Spacing));
+        let blocked =
+            pack.read_text(files::BLOCKED, |text| Ok(text.lines().map(String::from).collect()))?;
+        Ok(Self {
+            sources,
+            sounds: Sounds::open(pack, &vocabulary.language)?,
+            vetter: Vetter { vocabulary: Arc::clone(&vocabulary), blocked },
+            pairs_replace_dialect: pack.manifest.pairs_replace_dialect,
+            ignored: COLUMNS.map(|column| without.iter().any(|name| name == column)),
+            vocabulary,
+        })
+    }
+
     /// By position, each word that may be edited, and after it the pair that it may open.
-    pub fn questions<'a>(&self, line: &str, tokens: &[Token<'a>]) -> Vec<Question<'a>> {
+    pub fn questions(
+        &self,
+        message: &str,
+        tokens: &[Token<'_>],
+        pairs: &mut Pairs,
+        texts: &mut Texts,
+    ) -> Vec<Question> {
         let settings = settings_of(tokens);
         let mut questions = Vec::with_capacity(tokens.len());
-        for (position, pair) in tokens.windows(2).enumerate() {
+        for (position, [first, second]) in tokens.array_windows().enumerate() {
             let Some(setting) = settings[position] else { continue };
-            let (first, second) = (&*pair[0].piece.key, pair[1].key());
-            questions.push(Question { position, key: first.into(), setting });
+            questions.push(Question { position, key: first.piece.text, span: 1, setting });
             // Only a plain space may vanish, and a capital shows that a word starts.
             if settings[position + 1]
                 .is_some_and(|next| matches!(next.shape, Shape::Lower | Shape::Shouted))
-                && &line[pair[0].end()..pair[1].start] == " "
-                && spacing::might_merge(&self.lexicon, &self.merges, first, second)
+                && &message[first.end()..second.start] == " "
             {
-                questions.push(Question {
-                    position,
-                    key: format!("{first} {second}").into(),
-                    setting,
+                let key = pairs.entry((first.piece.text, second.piece.text)).or_insert_with(|| {
+                    let (first, second) = (first.key(), second.key());
+                    let might = self
+                        .sources
+                        .iter()
+                        .any(|each| each.might_merge(first, second, &self.vocabulary));
+                    might.then(|| texts.number(&format!("{first} {second}")))
                 });
+                questions.extend(key.map(|key| Question { position, key, span: 2, setting }));
             }
         }
         questions
     }
 
     /// Each key's candidates. The first is always the key itself.
-    pub fn propose(&self, keys: &[&str], walker: &mut Walker) -> Result<Vec<Vec<Candidate>>> {
-        let evidence: Vec<_> =
-            keys.iter().map(|key| Evidence::of_word(&self.evidence, key)).collect();
-        let mut proposals: Vec<Vec<Proposal>> = Vec::with_capacity(keys.len());
-        for (key, known) in keys.iter().zip(&evidence) {
-            let mut found = Vec::new();
-            if !key.contains(' ') {
-                grammar::propose(
-                    walker,
-                    &self.rules,
-                    &self.lexicon,
-                    key,
-                    known.is_standard(),
-                    &mut found,
-                );
-            }
-            memory::propose(&self.replacements, key, &mut found);
-            spacing::propose(&self.lexicon, key, &mut found);
-            proposals.push(found);
-        }
-        if let Some(sounds) = &self.sounds {
-            self.add_homophones(sounds, keys, &evidence, &mut proposals)?;
-        }
-        let each = keys.iter().zip(evidence).zip(proposals);
-        Ok(each.map(|((key, known), found)| self.gather(key, known, found)).collect())
-    }
-
-    fn add_homophones(
+    pub fn propose(
         &self,
-        sounds: &Sounds,
         keys: &[&str],
-        evidence: &[Evidence],
-        proposals: &mut [Vec<Proposal>],
-    ) -> Result<()> {
-        let add = |n: usize, pronunciations: &[String], found: &mut Vec<Proposal>| {
-            sounds.propose(
-                &self.lexicon,
-                (keys[n], evidence[n].is_standard()),
-                pronunciations,
-                found,
-            );
-        };
-        let mut unlisted = Vec::new();
-        for (n, (key, found)) in keys.iter().zip(&mut *proposals).enumerate() {
-            if !key.chars().all(|c| c.is_alphabetic() || c == '\'') {
-                continue;
-            }
-            let listed = sounds.listed(key);
-            let is_mended = |each: &Proposal| {
-                matches!(each.column, TABLE | STACKED)
-                    && each.cost < COST_THAT_NEEDS_SOUND
-                    && each.text != *key
-            };
-            if listed.is_empty() && key.len() >= SHORTEST_PHONETIZED && !found.iter().any(is_mended)
+        walker: &mut Walker,
+        host: &dyn Host,
+    ) -> Result<Vec<Vec<Candidate>>> {
+        let vocabulary = &*self.vocabulary;
+        let mut each = Vec::from_iter(keys.iter().map(|&key| {
+            let evidence = Evidence::of_word(&vocabulary.evidence, key);
+            let (asked, mut found) =
+                (Asked { key, is_standard: evidence.is_standard(), vocabulary }, Vec::new());
+            self.sources.iter().for_each(|source| source.propose(&asked, walker, &mut found));
+            self.sounds.iter().for_each(|source| source.propose(&asked, walker, &mut found));
+            (asked, evidence, found)
+        }));
+        if let Some(sounds) = &self.sounds {
+            let unlisted =
+                Vec::from_iter(each.iter_mut().filter(|own| sounds.wants_guess(own.0.key, &own.2)));
+            let words = Vec::from_iter(unlisted.iter().map(|own| own.0.key));
+            let guesses = if words.is_empty() { Vec::new() } else { host.pronounce(&words)? };
+            for ((asked, _, found), ipa) in
+                unlisted.into_iter().zip(guesses).filter(|own| !own.1.is_empty())
             {
-                unlisted.push(n);
-            }
-            add(n, &listed, found);
-        }
-        if !unlisted.is_empty() {
-            let guesses = (sounds.phonetizer)(&Vec::from_iter(unlisted.iter().map(|&n| keys[n])))?;
-            for (n, ipa) in unlisted.into_iter().zip(guesses).filter(|(_, ipa)| !ipa.is_empty()) {
-                add(n, &[ipa], &mut proposals[n]);
+                sounds.propose_for(asked, &[ipa], found);
             }
         }
-        Ok(())
+        Ok(each
+            .into_iter()
+            .map(|(asked, known, found)| self.gather(asked.key, known, found))
+            .collect())
     }
 
     fn gather(&self, key: &str, evidence: Evidence, proposals: Vec<Proposal>) -> Vec<Candidate> {
@@ -160,7 +156,7 @@ impl Proposer {
             |text| (Candidate { text, kinds: 0, costs: [NOT_PROPOSED; _] }, [0; COLUMNS.len()]);
         let mut found = vec![unproposed(key.to_owned())];
         for Proposal { text, kinds, column, cost } in proposals {
-            if self.ignored.contains(&column) || (text == key && column != MEMORY) {
+            if self.ignored[column] || (text == key && column != MEMORY) {
                 continue;
             }
             let number =

@@ -1,6 +1,8 @@
 //! What all sources of candidates have in common.
 
+use crate::grammar::walk::Walker;
 use crate::kinds::Kinds;
+use crate::pack::Vocabulary;
 
 /// The names of a candidate's costs. Its kinds are those of the first of these that proposes it.
 pub const COLUMNS: [&str; 6] =
@@ -16,6 +18,23 @@ pub(crate) const MERGE: usize = 5;
 pub(crate) const NOT_PROPOSED: f32 = 30.0;
 /// Costs are rounded to this, so that two bytes hold one exactly.
 pub(crate) const UNITS_PER_NAT: f32 = 256.0;
+
+/// What the sources are asked about.
+pub(super) struct Asked<'a> {
+    /// A word's key, or two with a space between them.
+    pub key: &'a str,
+    pub is_standard: bool,
+    pub vocabulary: &'a Vocabulary,
+}
+
+pub(super) trait Source: Send + Sync {
+    fn propose(&self, asked: &Asked<'_>, walker: &mut Walker, found: &mut Vec<Proposal>);
+
+    /// Whether it might propose one text for these two words. Only then is it asked about them.
+    fn might_merge(&self, _first: &str, _second: &str, _: &Vocabulary) -> bool {
+        false
+    }
+}
 
 /// What one source says of one text.
 pub(super) struct Proposal {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::language::{Language, has, is_all};
+use crate::pack::Vocabulary;
+use crate::pack::language::{has, is_all};
 
 /// The rules, with the words that no edit may write.
 #[derive(Clone)]
 pub struct Vetter {
-    /// The language.
-    pub language: Arc<Language>,
+    /// The pack's words.
+    pub vocabulary: Arc<Vocabulary>,
     /// Slurs.
     pub blocked: FxHashSet<String>,
 }
@@ -18,7 +19,10 @@ pub struct Vetter {
 impl Vetter {
     /// Whether `text` may take the place of `key`.
     pub fn may_write(&self, key: &str, text: &str) -> bool {
-        if key.ends_with('\'') && has(&self.language.elisions, key) && !text.ends_with('\'') {
+        if key.ends_with('\'')
+            && has(&self.vocabulary.language.elisions, key)
+            && !text.ends_with('\'')
+        {
             return false;
         }
         if is_all(text, char::is_alphabetic) {
@@ -29,7 +33,7 @@ impl Vetter {
         if is_badly_spaced || text.split([' ', '-']).eq(key.split([' ', '-'])) {
             return false;
         }
-        let words = self.language.split(text);
+        let words = self.vocabulary.language.split(text);
         // Two rules may each supply the same word: `nonnon` has it twice, `jchais` only once.
         let is_typed_twice = |word: &str| key.matches(|c| word.starts_with(c)).count() > 1;
         words.windows(2).all(|pair| pair[0] != pair[1] || is_typed_twice(pair[0]))

@@ -1,9 +1,9 @@
 //! Cuts a chunk into stretches of different sorts.
 //!
-//! The patterns that do so are in `python/fstnorm/_segment/patterns.py`. Most chunks are a word or a
+//! The patterns that do so are in `patterns.rs`. Most chunks are a word or a
 //! mention and some punctuation, and [`plain_cut`] does those without them. It is tested against them.
 
-use crate::language::{Language, has, is_one_char};
+use crate::pack::language::{Language, has, is_one_char};
 
 /// What a stretch of a chunk is. The order is that of the patterns' groups.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,113 +2,138 @@
 
 use std::sync::Arc;
 
-use regex_lite::Regex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use pcre2::bytes::Regex;
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{Error, Result};
-use crate::evidence::{Evidence, INFORMAL, NAME};
-use crate::language::{APOSTROPHES, Language, has, word_key};
-use crate::table::Table;
+use crate::error::Result;
+use crate::pack::Vocabulary;
+use crate::pack::evidence::{Evidence, INFORMAL, NAME};
+use crate::pack::language::{APOSTROPHES, has, word_key};
+use crate::texts::Texts;
 
 mod chunks;
 mod cut;
 mod neighbours;
+pub(crate) mod patterns;
 mod piece;
 pub mod settings;
+mod windows;
 
-pub use cut::{Cut, Sort};
+use cut::{Cut, Sort};
+use patterns::Patterns;
 pub use piece::{NUMBER, OTHER, Piece, QUESTION, STOP, Shape, Token};
+pub use windows::windows;
 
 /// Longer words and chunks are left as they are, which keeps the time linear in the line's length.
 const MAX_WORD_CHARS: usize = 60;
 const MAX_CHUNK_CHARS: usize = 400;
-const CACHED_CHUNKS: usize = 50_000;
-
-/// Cuts each of the chunks that are not plain.
-pub type Cutter = Box<dyn Fn(&[&str]) -> Result<Vec<Cut>> + Send + Sync>;
 
 /// What all workers on one language share.
 pub struct Segmenter {
-    /// The language.
-    pub language: Arc<Language>,
-    evidence: Arc<Table>,
-    laughter: Option<Regex>,
-    cutter: Cutter,
-    cuts_plain_chunks: bool,
-    line_end: Piece,
+    vocabulary: Arc<Vocabulary>,
+    patterns: Patterns,
+    laughter: Regex,
 }
 
-/// The pieces of the chunks that one worker has met.
+/// The pieces of the chunks that one worker has met. They go with its [`Texts`].
 #[derive(Default)]
-pub struct Chunks(FxHashMap<Box<str>, Box<[Piece]>>);
+pub struct Chunks {
+    known: FxHashMap<Box<str>, (u32, u32)>,
+    /// The first ends a sentence, and the second stands for a chunk that is too long.
+    pieces: Vec<Piece>,
+}
+
+impl Chunks {
+    /// How many it holds.
+    pub fn count(&self) -> usize {
+        self.known.len()
+    }
+}
 
 impl Segmenter {
-    /// Without `cuts_plain_chunks`, every chunk goes to `cutter`.
-    pub fn new(
-        language: Arc<Language>,
-        evidence: Arc<Table>,
-        cutter: Cutter,
-        cuts_plain_chunks: bool,
-    ) -> Result<Self> {
-        let pattern = Some(&language.laughter).filter(|pattern| !pattern.is_empty());
-        let laughter = (pattern.map(|pattern| Regex::new(&format!("^(?:{pattern})$"))).transpose())
-            .map_err(|error| {
-                Error::Invalid(format!("laughter is not a regular expression: {error}"))
-            })?;
-        let line_end = Piece { key: STOP.into(), ..Piece::default() };
-        Ok(Self { language, evidence, laughter, cutter, cuts_plain_chunks, line_end })
+    /// Compiles the language's patterns.
+    pub fn new(vocabulary: Arc<Vocabulary>) -> Result<Self> {
+        let laughter = patterns::compiled(&format!("^(?:{})$", vocabulary.language.laughter))?;
+        Ok(Self { patterns: Patterns::new(&vocabulary.language)?, laughter, vocabulary })
     }
 
-    /// Makes `known` ready for [`Self::tokens`] on each of `lines`.
-    pub fn meet(&self, lines: &[&str], known: &mut Chunks) -> Result<()> {
-        if known.0.len() > CACHED_CHUNKS {
-            known.0.clear();
+    /// Each message's tokens. An empty one closes it, so that the models see where it ends.
+    pub fn tokens<'a>(
+        &self,
+        messages: &[&'a str],
+        known: &'a mut Chunks,
+        texts: &mut Texts,
+    ) -> Vec<Vec<Token<'a>>> {
+        if known.pieces.is_empty() {
+            let piece =
+                |key: &str| Piece { key: key.into(), text: texts.number(key), ..Piece::default() };
+            known.pieces.extend([STOP, OTHER].map(piece));
         }
-        let mut hard = FxHashSet::default();
-        for (_, chunk) in lines.iter().flat_map(|line| chunks::chunks(line)) {
-            if known.0.contains_key(chunk) {
-                continue;
+        // First as numbers, since `known` grows meanwhile.
+        let (mut placed, mut ends) = (Vec::new(), Vec::with_capacity(messages.len()));
+        for message in messages {
+            for (start, chunk) in chunks::chunks(message) {
+                placed.push((start, chunk, self.pieces_of(chunk, known, texts)));
             }
-            if chunk.len() > MAX_CHUNK_CHARS && chunk.chars().count() > MAX_CHUNK_CHARS {
-                continue;
-            }
-            match cut::plain_cut(chunk, &self.language).filter(|_| self.cuts_plain_chunks) {
-                Some(cut) => _ = known.0.insert(chunk.into(), self.pieces(chunk, &cut)),
-                None => _ = hard.insert(chunk),
-            }
+            ends.push(placed.len());
         }
-        if !hard.is_empty() {
-            let hard = Vec::from_iter(hard);
-            for (chunk, cut) in hard.iter().zip((self.cutter)(&hard)?) {
-                known.0.insert((*chunk).into(), self.pieces(chunk, &cut));
+        let (pieces, mut first) = (&known.pieces, 0);
+        let tokenized = messages.iter().zip(ends).map(|(message, end)| {
+            let mut tokens = Vec::with_capacity(3 * (end - first) / 2 + 2);
+            for &(mut start, mut rest, (first, count)) in
+                &placed[std::mem::replace(&mut first, end)..end]
+            {
+                for piece in &pieces[first as usize..][..count as usize] {
+                    let text;
+                    (text, rest) =
+                        rest.split_at(if count == 1 { rest.len() } else { piece.len_bytes });
+                    tokens.push(Token { start, text, piece, editable: piece.editable });
+                    start += text.len();
+                }
             }
-        }
-        Ok(())
+            tokens.push(Token {
+                start: message.len(),
+                text: "",
+                piece: &pieces[0],
+                editable: false,
+            });
+            neighbours::protect(
+                message,
+                &mut tokens,
+                &self.vocabulary.language,
+                &self.vocabulary.evidence,
+            );
+            tokens
+        });
+        tokenized.collect()
     }
 
-    /// An empty token closes the line, so that the language model sees where it ends.
-    pub fn tokens<'a>(&'a self, line: &'a str, known: &'a Chunks) -> Vec<Token<'a>> {
-        static TOO_LONG: std::sync::LazyLock<Piece> =
-            std::sync::LazyLock::new(|| Piece { key: OTHER.into(), ..Piece::default() });
-        let mut tokens = Vec::with_capacity(line.len().min(1000) / 3 + 2);
-        for (mut start, chunk) in chunks::chunks(line) {
-            let Some(pieces) = known.0.get(chunk) else {
-                tokens.push(Token { start, text: chunk, piece: &TOO_LONG, editable: false });
-                continue;
-            };
-            for piece in pieces {
-                let text = &line[start..start + piece.len_bytes];
-                tokens.push(Token { start, text, piece, editable: piece.editable });
-                start += piece.len_bytes;
-            }
-        }
-        tokens.push(Token { start: line.len(), text: "", piece: &self.line_end, editable: false });
-        neighbours::protect(line, &mut tokens, &self.language, &self.evidence);
-        tokens
+    /// The same for one message, without caches.
+    pub fn with_tokens<R>(&self, message: &str, work: impl FnOnce(&[Token<'_>]) -> R) -> R {
+        work(&self.tokens(&[message], &mut Chunks::default(), &mut Texts::default())[0])
     }
 
-    fn pieces(&self, mut chunk: &str, cut: &Cut) -> Box<[Piece]> {
+    /// The number of the first of a chunk's pieces, and how many it has.
+    fn pieces_of(&self, chunk: &str, known: &mut Chunks, texts: &mut Texts) -> (u32, u32) {
+        if let Some(&found) = known.known.get(chunk) {
+            return found;
+        }
+        if chunk.len() > MAX_CHUNK_CHARS && chunk.chars().nth(MAX_CHUNK_CHARS).is_some() {
+            return (1, 1);
+        }
+        let cut = cut::plain_cut(chunk, &self.vocabulary.language)
+            .unwrap_or_else(|| self.patterns.cut(chunk));
+        let pieces = self.pieces(chunk, &cut);
+        let found = (known.pieces.len() as u32, pieces.len() as u32);
+        known.pieces.extend(
+            pieces.into_iter().map(|piece| Piece { text: texts.number(&piece.key), ..piece }),
+        );
+        known.known.insert(chunk.into(), found);
+        found
+    }
+
+    fn pieces(&self, mut chunk: &str, cut: &Cut) -> Vec<Piece> {
         let mut pieces = Vec::with_capacity(cut.len());
         for &(sort, len_bytes) in cut {
             let text;
@@ -128,19 +153,21 @@ impl Segmenter {
             let binds = neighbours::is_loose_apostrophe(text);
             pieces.push(Piece { len_bytes, key: key.into(), binds, ..Piece::default() });
         }
-        pieces.into()
+        pieces
     }
 
     /// Parts elided words from their hosts, and cuts compounds that no word list has.
     fn add_words(&self, mut text: &str, hyphenated: bool, pieces: &mut Vec<Piece>) {
         while let Some((at, mark)) = text.match_indices(APOSTROPHES).next()
-            && self.language.split_elision(&word_key(text)).is_some()
+            && self.vocabulary.language.split_elision(&word_key(text)).is_some()
         {
             let elided;
             (elided, text) = text.split_at(at + mark.len());
             pieces.push(self.word(elided, false));
         }
-        if !text.contains('-') || Evidence::of_word(&self.evidence, &word_key(text)).flags != 0 {
+        if !text.contains('-')
+            || Evidence::of_word(&self.vocabulary.evidence, &word_key(text)).flags != 0
+        {
             pieces.push(self.word(text, hyphenated));
             return;
         }
@@ -153,7 +180,7 @@ impl Segmenter {
     }
 
     fn word(&self, text: &str, hyphenated: bool) -> Piece {
-        let (language, key) = (&self.language, word_key(text));
+        let (language, key) = (&self.vocabulary.language, word_key(text));
         let is_own =
             |c: char| c.is_ascii_digit() || c == '\'' || c == '-' || language.letters.contains(c);
         let len_chars = key.chars().count();
@@ -161,8 +188,8 @@ impl Segmenter {
             return Piece { len_bytes: text.len(), key: OTHER.into(), ..Piece::default() };
         }
         let shape = self.shape(text, &key);
-        let evidence = Evidence::of_word(&self.evidence, &key);
-        let laughter = self.laughter.as_ref().is_some_and(|pattern| pattern.is_match(&key));
+        let evidence = Evidence::of_word(&self.vocabulary.evidence, &key);
+        let laughter = !key.is_empty() && self.laughter.is_match(key.as_bytes()).unwrap_or(false);
         let protected = laughter
             || shape == Shape::Mixed
             || key.contains('-')
@@ -180,12 +207,13 @@ impl Segmenter {
             informal: laughter || evidence.flags == INFORMAL,
             binds: neighbours::binds(&key, language),
             key: key.into(),
+            text: Default::default(),
         }
     }
 
     /// `IJs` is capitalized, and not in mixed case.
     fn shape(&self, text: &str, key: &str) -> Shape {
-        let rest = self.language.digraph_bytes(key).and_then(|bytes| text.get(bytes..));
+        let rest = self.vocabulary.language.digraph_bytes(key).and_then(|bytes| text.get(bytes..));
         match rest
             .filter(|rest| rest.chars().any(char::is_lowercase) && Shape::of(rest) == Shape::Lower)
         {
@@ -197,11 +225,43 @@ impl Segmenter {
 
     /// Whether it is a standard word with accents for emphasis, as in `héél`.
     fn is_stressed(&self, key: &str) -> bool {
-        let is_mark = |c| self.language.stress_marks.contains(c);
+        let is_mark = |c| self.vocabulary.language.stress_marks.contains(c);
         let plain = |c| std::iter::once(c).nfd().next().filter(|_| is_mark(c)).unwrap_or(c);
         !key.is_ascii()
             && key.contains(is_mark)
-            && Evidence::of_word(&self.evidence, &String::from_iter(key.chars().map(plain)))
-                .is_standard()
+            && Evidence::of_word(
+                &self.vocabulary.evidence,
+                &String::from_iter(key.chars().map(plain)),
+            )
+            .is_standard()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pack::Pack;
+
+    #[test]
+    fn a_plain_chunk_is_cut_as_the_patterns_would() {
+        let parts =
+            Vec::from_iter("a x o O RT D é etc l qu j ' ’ - . , ! … @ # 3 _ fr e s".split(' '));
+        let mut rng = fastrand::Rng::with_seed(0);
+        for code in ["fr", "nl", "en"] {
+            let folder =
+                format!("{}/../../python/fstnorm/packs/{code}", env!("CARGO_MANIFEST_DIR"));
+            let vocabulary = Pack::open(folder.as_ref()).unwrap().vocabulary().unwrap();
+            let (patterns, mut plain) = (Patterns::new(&vocabulary.language).unwrap(), 0);
+            for _ in 0..20_000 {
+                let chunk = String::from_iter(
+                    (0..rng.usize(1..6)).map(|_| parts[rng.usize(..parts.len())]),
+                );
+                if let Some(cut) = cut::plain_cut(&chunk, &vocabulary.language) {
+                    assert_eq!(cut, patterns.cut(&chunk), "{chunk}");
+                    plain += 1;
+                }
+            }
+            assert!(plain > 2_000);
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::chunks::{is_space, is_word_char};
 use super::piece::{NUMBER, OTHER, Shape, Token};
-use crate::evidence::Evidence;
-use crate::language::{APOSTROPHES, Language, has, is_all, is_one_char};
-use crate::table::Table;
+use crate::pack::evidence::Evidence;
+use crate::pack::language::{APOSTROPHES, Language, has, is_all, is_one_char};
+use crate::pack::table::Table;
 
 /// Platforms that cut a message off with three dots did so at about 140 characters.
 const CUT_OFF_LINE_CHARS: usize = 130;

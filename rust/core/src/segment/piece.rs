@@ -1,5 +1,7 @@
 //! What the segmenter finds in a line.
 
+use crate::texts::Text;
+
 /// What the language model sees in place of something that is not a word of the language.
 pub const OTHER: &str = "<other>";
 /// The same for a number.
@@ -49,6 +51,8 @@ pub struct Piece {
     pub len_bytes: usize,
     /// The key of a word; else what the language model sees, which may be nothing.
     pub key: Box<str>,
+    /// The number of that key.
+    pub text: Text,
     /// It is made of the language's letters.
     pub is_word: bool,
     /// Nothing in the word itself protects it.
@@ -84,6 +88,22 @@ impl Token<'_> {
     /// Where it ends, in bytes.
     pub fn end(&self) -> usize {
         self.start + self.text.len()
+    }
+
+    /// What sort of thing stands before some tokens, and after them. Trained trees know the numbers.
+    pub fn sorts_around(tokens: &[Self], position: usize, span: usize) -> [u8; 2] {
+        let around = [position.checked_sub(1).unwrap_or(tokens.len() - 1), position + span];
+        around.map(|at| match tokens[at].key() {
+            _ if at == tokens.len() - 1 => 0,
+            _ if tokens[at].piece.is_word => 8,
+            _ if tokens[at].text.contains("..") => 3,
+            STOP => 1,
+            QUESTION => 2,
+            "," => 4,
+            "" => 5,
+            OTHER => 6,
+            _ => 7,
+        })
     }
 
     /// The piece's key.

@@ -3,7 +3,7 @@
 //! It is coarse, so that the same few settings recur and a word's costs can be cached under them.
 
 use super::piece::{STOP, Shape, Token};
-use crate::language::{is_all, is_one_char};
+use crate::pack::language::{is_all, is_one_char};
 
 const NOISE_STEPS: [f64; 3] = [0.0, 0.12, 0.3];
 const CLOSING_MARKS: [&str; 9] = [".", "!", "?", "»", "\"", "”", "’", "'", ")"];

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from fstnorm._alignment import Aligned, align
 from fstnorm._augment.corrupter import Corrupter
-from fstnorm._engines.neural import FILES
+from fstnorm._engines.neural import MODEL_FILES
 from fstnorm._engines.neural.message_model import message_words
-from fstnorm._pack import Pack
+from fstnorm._pack import Pack, write_manifest
 from fstnorm._pack.language import word_key
 from fstnorm._segment import Segmenter
-from fstnorm._training.assemble import write_manifest
 from fstnorm._training.neural.seq2seq import message_model
 from fstnorm._training.neural.seq2seq.context_model import Lessons, train_context_model
 from fstnorm._training.neural.seq2seq.export import export
@@ -40,7 +39,7 @@ def add_model(folder: Path, lessons: Lessons, course: Course) -> None:
         trained = message_model.train_message_model(
             pairs, model, sizes or message_model.SIZES, steps, seed, checkpoint
         )
-    for name in FILES:
+    for name in MODEL_FILES:
         (folder / name).unlink(missing_ok=True)
     export(*trained, folder)
     write_manifest(folder, pack.manifest)

@@ -1,0 +1,126 @@
+//! The row of numbers by which the trees know a word and one of its candidates.
+
+use crate::rank::features;
+use std::sync::Arc;
+
+use crate::kinds;
+use crate::lm::Reader;
+use crate::lm::ngram::Model;
+use crate::pack::Vocabulary;
+use crate::propose::Candidate;
+use crate::propose::source::{self, MEMORY, NOT_PROPOSED, SOUND};
+use crate::segment::settings;
+
+const OWN_NAMES: [&str; 11] = [
+    "is_kept",
+    "cost_alone",
+    "cost_alone_gain",
+    "promise",
+    "promise_behind_best",
+    "best_promise",
+    "candidate_count",
+    "word_memory_cost",
+    "word_best_memory_cost",
+    "word_oddness",
+    "oddness_gain",
+];
+/// The length of a row without the columns of its setting, which come last.
+pub const WIDTH: usize =
+    features::NAMES.len() + source::COLUMNS.len() + kinds::COLUMN_COUNT + OWN_NAMES.len();
+/// Where a row has the language model's cost of its candidate, out of context.
+pub const COST_ALONE: usize = WIDTH - OWN_NAMES.len() + 1;
+const COST_OF_A_HOMOPHONE: f32 = 6.0;
+
+/// The names of all columns. Trained trees refer to them.
+pub fn columns() -> Vec<String> {
+    let owned = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.to_owned()));
+    let kinds = kinds::column_names().collect();
+    [
+        owned(&features::NAMES),
+        owned(&source::COLUMNS),
+        kinds,
+        owned(&OWN_NAMES),
+        owned(&settings::NAMES),
+    ]
+    .concat()
+}
+
+/// How a word's candidates stand as a whole, so that the trees can see each one's rivals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Field {
+    /// How many there are, with the word itself.
+    pub count: u16,
+    /// The best first guess at one's worth, in nats.
+    pub best_promise: f32,
+    /// The cost of the replacement that the training pairs made most.
+    pub best_memory_cost: f32,
+}
+
+/// What is needed beyond the candidates themselves.
+pub struct Describer {
+    /// The pack's words.
+    pub vocabulary: Arc<Vocabulary>,
+    /// A model of the letters in the language's words.
+    pub spelling: Model,
+    /// Whether the pack may write words that are not in its lexicon.
+    pub open_vocabulary: bool,
+}
+
+impl Describer {
+    /// A row for each of `candidates`, the first of which is the word itself. If they are only some
+    /// of its candidates, `field` is that of them all.
+    pub fn rows(
+        &self,
+        reader: &mut Reader,
+        candidates: &[Candidate],
+        field: Option<Field>,
+    ) -> (Vec<f32>, Field) {
+        let (kept, changes) = (&candidates[0], &candidates[1..]);
+        let alone: Vec<f32> =
+            candidates.iter().map(|each| reader.cost_alone(&each.text) as f32).collect();
+        let promise = |number: usize| match number {
+            0 => 2.0 * NOT_PROPOSED,
+            _ => {
+                let mut costs = candidates[number].costs;
+                costs[SOUND] += COST_OF_A_HOMOPHONE;
+                costs.into_iter().fold(f32::INFINITY, f32::min) + alone[number]
+            }
+        };
+        let field = field.unwrap_or_else(|| Field {
+            count: candidates.len().try_into().unwrap_or(u16::MAX),
+            best_promise: (0..candidates.len()).map(promise).fold(f32::INFINITY, f32::min),
+            best_memory_cost: changes
+                .iter()
+                .map(|each| each.costs[MEMORY])
+                .fold(NOT_PROPOSED, f32::min),
+        });
+        let word_oddness = self.spelling.oddness(&kept.text);
+        let word = features::Typed::new(&self.vocabulary, &kept.text);
+
+        let mut rows = Vec::with_capacity(candidates.len() * WIDTH);
+        for (number, candidate) in candidates.iter().enumerate() {
+            let oddness = if self.open_vocabulary {
+                self.spelling.oddness(&candidate.text)
+            } else {
+                word_oddness
+            };
+            word.describe(&candidate.text, &mut rows);
+            rows.extend(candidate.costs);
+            rows.extend(kinds::columns(candidate.kinds));
+            rows.extend([
+                f32::from(number == 0),
+                alone[number],
+                alone[number] - alone[0],
+                promise(number),
+                promise(number) - field.best_promise,
+                field.best_promise,
+                f32::from(field.count),
+                kept.costs[MEMORY],
+                field.best_memory_cost,
+                word_oddness,
+                oddness - word_oddness,
+            ]);
+        }
+        (rows, field)
+    }
+}

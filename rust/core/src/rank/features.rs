@@ -1,0 +1,186 @@
+//! Describes a typed word, a candidate and the edit between them, in terms that suit any language.
+
+use unicode_normalization::char::decompose_canonical;
+
+use crate::pack::Vocabulary;
+use crate::pack::evidence::{self, COMMON, Evidence, INFORMAL, NAME};
+
+/// The columns of [`Typed::describe`]. Trained trees refer to them by name.
+pub const NAMES: [&str; 42] = [
+    "word_common",
+    "word_name",
+    "word_informal",
+    "word_typed_frequency",
+    "word_standard_frequency",
+    "word_foreign_frequency",
+    "word_capitalized",
+    "word_typed_excess",
+    "word_foreign_excess",
+    "word_length",
+    "word_parts",
+    "word_digits",
+    "word_vowel_share",
+    "word_longest_run",
+    "word_compound_part",
+    "candidate_common",
+    "candidate_name",
+    "candidate_informal",
+    "candidate_typed_frequency",
+    "candidate_standard_frequency",
+    "candidate_foreign_frequency",
+    "candidate_capitalized",
+    "candidate_typed_excess",
+    "candidate_foreign_excess",
+    "candidate_length",
+    "candidate_parts",
+    "frequency_gain",
+    "length_gain",
+    "accent_gain",
+    "apostrophe_gain",
+    "distance",
+    "distance_share",
+    "bare_distance",
+    "squeezed_distance",
+    "consonant_distance",
+    "letters_lost",
+    "letters_added",
+    "same_first_letter",
+    "common_prefix",
+    "common_suffix",
+    "word_middle",
+    "candidate_middle",
+];
+
+/// A typed word, with the columns that all of its rows share.
+pub struct Typed<'a> {
+    vocabulary: &'a Vocabulary,
+    spelling: Spelling,
+    columns: [f32; 4],
+}
+
+impl<'a> Typed<'a> {
+    /// `key` may be a pair of words.
+    pub fn new(vocabulary: &'a Vocabulary, key: &str) -> Self {
+        let spelling = Spelling::new(vocabulary, key);
+        let vowels =
+            spelling.bare.iter().filter(|c| vocabulary.language.vowels.contains(**c)).count();
+        let columns = [
+            spelling.chars.iter().filter(|c| c.is_numeric()).count() as f32,
+            vowels as f32 / spelling.chars.len().max(1) as f32,
+            spelling.chars.chunk_by(PartialEq::eq).map(<[char]>::len).max().unwrap_or(0) as f32,
+            vocabulary.shorter_part(key) as f32,
+        ];
+        Self { vocabulary, spelling, columns }
+    }
+
+    /// Appends the columns of [`NAMES`] to `row`.
+    pub fn describe(&self, candidate: &str, row: &mut Vec<f32>) {
+        let standard = Spelling::new(self.vocabulary, candidate);
+        row.extend(self.spelling.columns());
+        row.extend(self.columns);
+        row.extend(standard.columns());
+        row.extend(edit_columns(&self.spelling, &standard));
+    }
+}
+
+/// A text seen ever more coarsely, so that edits of one sort cost nothing in one of the views.
+struct Spelling {
+    evidence: Evidence,
+    parts: usize,
+    accents: usize,
+    chars: Vec<char>,
+    /// Letters and digits, without accents.
+    bare: Vec<char>,
+    /// The same, without repeats.
+    squeezed: Vec<char>,
+    consonants: Vec<char>,
+}
+
+impl Spelling {
+    fn new(vocabulary: &Vocabulary, text: &str) -> Self {
+        let (mut bare, mut accents) = (Vec::with_capacity(text.len()), 0);
+        for c in text.chars().filter(|c| c.is_alphanumeric()) {
+            let mut base = None;
+            decompose_canonical(c, |part| _ = base.get_or_insert(part));
+            accents += usize::from(base != Some(c));
+            bare.extend(base);
+        }
+        let mut squeezed = bare.clone();
+        squeezed.dedup();
+        Self {
+            evidence: Evidence::of(&vocabulary.evidence, text),
+            parts: evidence::words(text).count(),
+            accents,
+            chars: text.chars().collect(),
+            consonants: squeezed
+                .iter()
+                .copied()
+                .filter(|c| !vocabulary.language.vowels.contains(*c))
+                .collect(),
+            bare,
+            squeezed,
+        }
+    }
+
+    fn columns(&self) -> [f32; 11] {
+        let evidence = self.evidence;
+        let typed = f32::from(evidence.typed_frequency);
+        [
+            f32::from(evidence.flags & COMMON != 0),
+            f32::from(evidence.flags & NAME != 0),
+            f32::from(evidence.flags & INFORMAL != 0),
+            typed,
+            f32::from(evidence.standard_frequency),
+            f32::from(evidence.foreign_frequency),
+            f32::from(evidence.capitalized),
+            typed - f32::from(evidence.standard_frequency),
+            f32::from(evidence.foreign_frequency) - typed,
+            self.chars.len() as f32,
+            self.parts as f32,
+        ]
+    }
+
+    fn apostrophes(&self) -> f32 {
+        self.chars.iter().filter(|&&c| c == '\'').count() as f32
+    }
+}
+
+fn edit_columns(typed: &Spelling, standard: &Spelling) -> [f32; 16] {
+    let (a, b) = (&typed.chars, &standard.chars);
+    let distance = |a: &Vec<char>, b: &Vec<char>| strsim::generic_levenshtein(a, b) as f32;
+    let whole = distance(a, b);
+    let shared = common_subsequence(&typed.bare, &standard.bare);
+    let prefix = a.iter().zip(b).take_while(|(x, y)| x == y).count();
+    let tails = a[prefix..].iter().rev().zip(b[prefix..].iter().rev());
+    let suffix = tails.take_while(|(x, y)| x == y).count();
+    [
+        f32::from(standard.evidence.typed_frequency) - f32::from(typed.evidence.typed_frequency),
+        b.len() as f32 - a.len() as f32,
+        standard.accents as f32 - typed.accents as f32,
+        standard.apostrophes() - typed.apostrophes(),
+        whole,
+        whole / a.len().max(b.len()).max(1) as f32,
+        distance(&typed.bare, &standard.bare),
+        distance(&typed.squeezed, &standard.squeezed),
+        distance(&typed.consonants, &standard.consonants),
+        (typed.bare.len() - shared) as f32,
+        (standard.bare.len() - shared) as f32,
+        f32::from(typed.bare.first() == standard.bare.first()),
+        prefix as f32,
+        suffix as f32,
+        (a.len() - prefix - suffix) as f32,
+        (b.len() - prefix - suffix) as f32,
+    ]
+}
+
+fn common_subsequence(a: &[char], b: &[char]) -> usize {
+    let mut row = vec![0; b.len() + 1];
+    for x in a {
+        let mut diagonal = 0;
+        for (j, y) in b.iter().enumerate() {
+            let longest = if x == y { diagonal + 1 } else { row[j].max(row[j + 1]) };
+            diagonal = std::mem::replace(&mut row[j + 1], longest);
+        }
+    }
+    row[b.len()]
+}
