@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from bench.pages import Table, rewrite_tables
 from bench.peers.texts import WORK, Text, texts
 
 
@@ -19,9 +20,12 @@ def text_named(data: Path) -> dict[str, Text]:
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
-    """Times alone say little, so show the rates that the benchmarks worked out from them."""
+    """Writes what the benchmarks of each module recorded, as that module's table."""
+    tables: dict[str, Table] = {}
     for report in terminalreporter.stats.get("passed", []):
-        for name, value in report.user_properties:
-            terminalreporter.write_line(
-                f"{report.head_line}: {name} {value:,.{2 * (value < 100)}f}"
-            )
+        rows = tables.setdefault(
+            Path(report.fspath).stem.removeprefix("test_"), [["What", "Measured"]]
+        )
+        rows += map(list, report.user_properties)
+    if not (terminalreporter.stats.get("failed") or terminalreporter.stats.get("deselected")):
+        rewrite_tables(Path(__file__).parents[1] / "docs/speed.md", tables)

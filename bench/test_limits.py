@@ -17,27 +17,33 @@ LINES = {
 }
 
 
-def record_costs(record_property, tmp_path, text_of):
+def record_costs(record_property, tmp_path, name, text_of):
+    costs = []
     for times in (1, 10):
         (path := tmp_path / "text.txt").write_text(text_of(times), encoding="utf-8")
-        cost = cost_of(ours("fr"), path)
-        record_property(f"seconds at {times} times", cost.seconds)
-        record_property(f"peak MB at {times} times", cost.peak_megabytes)
+        seconds, peak = cost_of(ours("fr"), path)
+        costs.append(f"{seconds:.1f} s, {peak:.0f} MB")
+    record_property(name, "; at ten times the size, ".join(costs))
 
 
 @pytest.mark.parametrize("name", LINES)
 def test_one_long_line(record_property, tmp_path, name):
-    record_costs(record_property, tmp_path, LINES[name])
+    record_costs(record_property, tmp_path, f"One line: {name}", LINES[name])
 
 
 def test_a_long_run(record_property, tmp_path, text_named):
-    """100,000 messages, and a million. Words that are new keep coming, to fill the caches."""
+    """Words that are new keep coming, to fill the caches."""
     lines, rng = text_named["French noisy messages"].lines, Random(0)
 
     def messages(times):
         return "".join(
             f"{line} {''.join(rng.choices('abcdeéghilmnoprstu', k=6)) * (number % 4 == 0)}\n"
-            for number, line in enumerate(islice(cycle(lines), 100_000 * times))
+            for number, line in enumerate(islice(cycle(lines), 30_000 * times))
         )
 
-    record_costs(record_property, tmp_path, messages)
+    record_costs(
+        record_property,
+        tmp_path,
+        "30,000 noisy messages, with a new word in every fourth",
+        messages,
+    )

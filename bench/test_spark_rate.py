@@ -10,6 +10,8 @@ from fstnorm import Normalizer
 from fstnorm.spark import normalize
 from pyspark.sql import SparkSession, functions
 
+from bench.pages import three_figures
+
 ROUNDS = 5
 
 
@@ -32,5 +34,9 @@ def test_one_task(record_property, text_named, monkeypatch):
             started = time.perf_counter()
             (peak,) = peaks.groupBy().max().first()
             seconds.append(time.perf_counter() - started)
-    record_property("words a second", len(path.read_bytes().split()) / median(seconds))
-    record_property("the worker's peak MB", peak * 1024 / 1e6)
+    rate = len(path.read_bytes().split()) / median(seconds)
+    record_property(
+        "One Spark task, on the noisy messages",
+        f"{three_figures(rate)} words a second, {peak * 1024 / 1e6:.0f} MB",
+    )
+    record_property("A billion messages of 15 words", f"{15e9 / rate / 3600:.0f} core-hours")

@@ -1,6 +1,7 @@
 """The command on whole files, one message at a time, and the distance beside PanPhon's."""
 
 import random
+import sys
 import time
 from statistics import median, quantiles
 
@@ -18,48 +19,70 @@ from bench.processes import cost_of
 ROUNDS = 5
 
 
-def record_rate(record_property, command, text, tmp_path):
+def measured(command, text, tmp_path):
     """Each round is a new process, so start-up is included and every cache starts empty."""
     path = written(tmp_path / "text.txt", text)
     costs = [cost_of(command, path) for _ in range(ROUNDS)]
-    words = len(path.read_bytes().split())
-    record_property("words a second", words / median(cost.seconds for cost in costs))
-    record_property("peak MB", median(cost.peak_megabytes for cost in costs))
+    return median(cost.seconds for cost in costs), median(cost.peak_megabytes for cost in costs)
 
 
-def test_without_a_language(record_property, text_named, tmp_path):
-    record_rate(record_property, ours("auto"), text_named["French tweets"].lines, tmp_path)
+def test_start_up(record_property, tmp_path):
+    commands = ours("fr"), [sys.executable, "-c", "import numpy"]
+    own, numpy = (measured(each, ["slt, jvien 2m1"], tmp_path)[0] for each in commands)
+    record_property(
+        "The first result, with `-l fr`", f"{own:.2f} s; importing NumPy takes {numpy:.2f} s"
+    )
 
 
-@pytest.mark.parametrize("engine", ["seq2seq", "hybrid"])
-@pytest.mark.parametrize("name", ["French tweets", "Dutch tweets"])
-def test_neural_engines(record_property, text_named, tmp_path, name, engine):
-    text = text_named[name]
-    command = ours(text.language, "--engine", engine)
-    record_rate(record_property, command, text.lines[:1500], tmp_path)
+@pytest.mark.parametrize(
+    ("flags", "lines"),
+    [
+        ("-l auto", 6000),
+        ("--case restore", 6000),
+        ("--keep keep.txt", 6000),
+        ("--engine hybrid", 1000),
+        ("--engine seq2seq", 1000),
+    ],
+)
+def test_options(record_property, text_named, tmp_path, monkeypatch, flags, lines):
+    monkeypatch.chdir(tmp_path)
+    written(tmp_path / "keep.txt", ["de", "je", "et", "pas", "le"])
+    text = text_named["French everyday"].lines[:lines]
+    (plain, _), (own, peak) = (
+        measured(ours("fr", *each), text, tmp_path) for each in ([], flags.split())
+    )
+    record_property(
+        f"`{flags}`, on {lines:,} everyday messages",
+        f"{own / plain:.2f} times as long, {peak:.0f} MB",
+    )
 
 
 def test_two_threads(record_property, text_named):
     path = text_named["French noisy messages"].path
     rounds = [[cost_of(ours("fr", "-j", n), path, cores=2) for n in "12"] for _ in range(ROUNDS)]
-    record_property("times one thread", median(one.seconds / two.seconds for one, two in rounds))
-    record_property("peak MB", median(two.peak_megabytes for _, two in rounds))
+    gain = median(one.seconds / two.seconds for one, two in rounds)
+    record_property(
+        "`-j 2`, on the noisy messages",
+        f"{gain:.2f} times as fast, {rounds[0][1].peak_megabytes:.0f} MB",
+    )
 
 
 @pytest.mark.parametrize("name", ["French tweets", "French noisy messages"])
 def test_one_message(record_property, text_named, name):
     """Of messages that the normalizer has not seen, after a thousand others."""
     lines, percentiles = text_named[name].lines, []
-    for _ in range(ROUNDS):
+    for _ in range(3):
         normalizer, milliseconds = Normalizer("fr"), []
         normalizer.normalize_many(lines[:1000], jobs=1)
-        for line in lines[1000:6000]:
+        for line in lines[1000:3000]:
             started = time.perf_counter()
             normalizer.normalize(line)
             milliseconds.append(1000 * (time.perf_counter() - started))
         percentiles.append(quantiles(milliseconds, n=100))
-    for rank in (50, 99):
-        record_property(f"ms at percentile {rank}", median(each[rank - 1] for each in percentiles))
+    usual, slow = (median(each[rank - 1] for each in percentiles) for rank in (50, 99))
+    record_property(
+        f"`normalize` on one of the {name}", f"{usual:.2f} ms; 1 in 100 takes {slow:.1f} ms"
+    )
 
 
 def test_distance(benchmark, record_property):
@@ -79,6 +102,7 @@ def test_distance(benchmark, record_property):
         seconds.append(time.perf_counter() - started)
     panphon_seconds = median(seconds)
     assert distances == expected
-    record_property("pairs a second", len(pairs) / benchmark.stats["median"])
-    record_property("PanPhon's pairs a second", len(pairs) / panphon_seconds)
-    record_property("times PanPhon", panphon_seconds / benchmark.stats["median"])
+    gain = panphon_seconds / benchmark.stats["median"]
+    record_property(
+        "Phonetic distance, from Python", f"{gain:.0f} times as fast as PanPhon's, and equal"
+    )

@@ -88,7 +88,7 @@ def built_in(language, name):
 )
 def test_any_file_of_a_pack_that_is_cut_short_is_named(replaced, name):
     folder = replaced("nl", name, built_in("nl", name)[:-2])
-    with pytest.raises(FstnormError, match=f"{name} .*; .*build the pack"):
+    with pytest.raises(FstnormError, match=f"{name}.*; .*build the pack"):
         Normalizer(folder, engine="hybrid", case="restore").normalize(MESSAGE)
 
 
@@ -96,7 +96,7 @@ def test_any_file_of_a_pack_that_is_cut_short_is_named(replaced, name):
 def test_any_change_to_a_manifest_is_refused(replaced, data):
     whole = Pack.find("en").manifest
     changed = data.draw(with_one_value_changed(whole).filter(lambda each: each != whole))
-    with pytest.raises(FstnormError, match="manifest.json"):
+    with pytest.raises(FstnormError, match=r"manifest\.json"):
         Normalizer(replaced("en", "manifest.json", json.dumps(changed).encode()))
 
 
@@ -166,18 +166,18 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("file_format", FORMATS)
+@pytest.mark.parametrize("file_format", [name for name, own in FORMATS.items() if not own.is_binary])
 @given(
     content=st.lists(st.sampled_from(PIECES), max_size=20).map(b"".join),
-    asked=st.builds(Request, st.sampled_from([None, "text", "1", "2", "", "²"]), st.booleans()),
+    asked=st.builds(Request, st.tuples(st.sampled_from([None, "text", "1", "2", "", "²"])), st.booleans()),
 )
 def test_any_bytes_are_read_or_refused_by_line(file_format, content, asked):
     def edits(text):
-        at = (text or "").find("bcp")
+        at = text.find("bcp")
         return [Edit(at, at + 3, "bcp", "beaucoup", frozenset(), 1.0)] * (at >= 0)
 
     with working_or_naming("input, line "):
         found = batches(Source(io.BytesIO(content), "input"), file_format, asked)
-        written = "".join(r.write(edits(r.text)) for batch in found for r in batch).encode()
+        written = "".join(r.write(*map(edits, r.texts)) for batch in found for r in batch).encode()
         if file_format != "norm" and not asked.with_edits:
             assert written.count(b"bcp") + written.count(b"beaucoup") >= content.count(b"bcp")

@@ -1,5 +1,7 @@
 """Each fast path gives what the plain one does."""
 
+import json
+
 import pytest
 from conftest import ROOT, normalizer
 from fstnorm import Normalizer, _core, _normalizer
@@ -32,7 +34,7 @@ def test_a_packs_shortlists_are_those_that_would_be_worked_out(language):
 def test_a_lattice_has_the_trees_own_costs():
     engine = normalizer("fr")._engine("fr")
     examiner, ranker = examiner_of(engine.pack), engine.pack.read_json("ranker.json")
-    forest = _core.Forest(engine.pack.file("ranker.json"), _core.RANKER_COLUMNS)
+    forest = _core.Forest(json.dumps(ranker), _core.RANKER_COLUMNS)
     compared = 0
     for text in texts_of("fr")[:100]:
         shown = engine.native.lattice(text, engine)

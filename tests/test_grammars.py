@@ -5,7 +5,7 @@ from functools import cache
 
 import pynini
 import pytest
-from conftest import ROOT, assert_one_line_error, table_rows
+from conftest import ROOT, normalizer, assert_one_line_error, table_rows
 from fstnorm import FstnormError
 from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites
@@ -42,9 +42,11 @@ def test_cases_are_proposed_with_their_kind(compiled, path):
     rows = table_rows(path)
     assert rows
     for typed, standard in rows:
-        found = grammar.walk(rule, typed, lexicon)
+        found = grammar.walk(rule, typed, lexicon, (60, 16, 12, 20_000, 0.1))
         kinds = {text: marks | BIT.get(rule, 0) for text, _, marks, _ in found}
         assert kinds.get(standard, 0) & BIT[kind], (typed, standard)
+        # The engine walks far less, and must still get there.
+        assert standard in normalizer(language)._engine(language).candidates(typed)
 
 
 @pytest.mark.parametrize("language", built_in_languages())
@@ -113,7 +115,7 @@ def test_decomposed_letters_in_the_settings_are_whole_letters(folder):
         ("abbreviation.tsv", "a\tb\t-1\n", "line 1: expected a cost"),
         ("abbreviation.tsv", "a a\tb\n", "one typed word"),
         ("slang.tsv", "a\tb\n", "named after its kind"),
-        ("language.toml", 'leters = "a"', "unknown setting leters"),
+        ("language.toml", 'leters = "a"', "unknown field `leters`"),
         ("language.toml", "letters = 3", "letters"),
         ("language.toml", 'letters = ""', "letters"),
         ("rule.py", "", "extend"),

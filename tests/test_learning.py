@@ -50,17 +50,13 @@ def test_a_rewrite_is_learned_only_as_widely_as_it_was_seen():
 
 
 @pytest.fixture
-def read_forest(tmp_path):
-    def read(stored, columns):
-        (tmp_path / "trees.json").write_text(json.dumps(stored))
-        return Forest(tmp_path / "trees.json", columns)
-
-    return read
+def read_forest():
+    return lambda stored, columns: Forest(json.dumps(stored), columns)
 
 
 def test_rust_runs_trees_as_lightgbm_does(read_forest):
     rng = np.random.default_rng(0)
-    rows = rng.integers(0, 40, (3001, 4)).astype(np.float32) / 8
+    rows = rng.integers(-8, 16, (3001, 4)).astype(np.float32) / 8
     booster = lightgbm.train({"verbosity": -1}, lightgbm.Dataset(rows, np.sin(rows).sum(1)), 30)
     trees = [_stored(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     # The engine's columns are in another order, and one more than the trees know.

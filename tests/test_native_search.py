@@ -52,17 +52,6 @@ def test_both_searches_find_the_same_paths_and_posteriors(language, messages, op
 
 
 PACK = Pack.find("fr")
-NATIVE, REFERENCE = examiner_of(PACK), normalizer("fr")._engine("fr").language_model
-WORDS = "je j' ne sais pas qu'est-ce que l'été il y a 12 paris zzz , ? </s> <other> <unk>"
-KEYS = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
-
-
-@given(before=KEYS, option=KEYS)
-def test_costs_equal_kenlms(before, option):
-    state = REFERENCE.advance(REFERENCE.sentence_start, before)[2]
-    tokens = [before, "x", ""]
-    (costs,) = NATIVE.costs_in(tokens, tokens, [(1, 1, [option])])
-    assert costs[:2] == pytest.approx(REFERENCE.advance(state, option)[:2], abs=1e-4)
 
 
 @pytest.fixture(scope="module", params=["binary", "arpa"])

@@ -228,7 +228,7 @@ def test_a_bad_option_is_refused(options):
 
 
 def test_what_is_not_text_is_refused():
-    with pytest.raises(TypeError, match="found NoneType"):
-        normalizer("fr").normalize_many(["slt", None])
+    with pytest.raises(TypeError, match="found int"):
+        normalizer("fr").normalize_many(["slt", 7])
     with pytest.raises(TypeError, match="use normalize"):
         normalizer("fr").normalize_many("slt")

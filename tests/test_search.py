@@ -1,6 +1,10 @@
 """The search against brute force: every path is listed, and scored whole by KenLM itself."""
 
+import atexit
 import math
+import shutil
+import tempfile
+from pathlib import Path
 from collections import defaultdict
 from itertools import islice
 
@@ -9,11 +13,28 @@ import pytest
 from fstnorm._core import Vocabulary
 from fstnorm._lattice.language_model import LanguageModel
 from fstnorm._lattice.search import Choice, Composition, Weights
-from fstnorm._pack import Pack
+from fstnorm._pack import Pack, write_manifest
+from fstnorm._training.lm.kneser_ney import write_arpa
+from fstnorm._training.ranker.rows import examiner_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-PACK = Pack.find("fr")
+
+def with_a_class_model(pack):
+    """The built-in packs have none, and those that were adapted from format 1 do."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    for name in pack.manifest["files"]:
+        (folder / name).symlink_to(pack.folder / name)
+    words = Vocabulary(pack.language, pack.evidence)
+    sentences = ["il y a de la place", "je ne sais pas , c'est à manger", "il a mangé"]
+    classes = (" ".join(map(words.model_class, words.model_words(each))) for each in sentences)
+    write_arpa(classes, 3, 0, folder / "classes.arpa")
+    write_manifest(folder, pack.manifest | {"class_model": "classes.arpa"})
+    return Pack(folder)
+
+
+PACK = with_a_class_model(Pack.find("fr"))
 MODEL = LanguageModel(PACK, Vocabulary(PACK.language, PACK.evidence))
 WEIGHTS = Weights(words=0.8, classes=0.3, context=0.0)
 MIXTURE = {
@@ -120,3 +141,15 @@ def test_best_paths_and_posteriors_match_brute_force(columns):
 def test_an_elided_word_needs_a_vowel_after_it():
     elided, whole = (MODEL.advance(MODEL.sentence_start, f"{je} zozote")[0] for je in ("j'", "je"))
     assert elided > whole + 10
+
+
+NATIVE = examiner_of(PACK)
+WORDS = "je j' ne sais pas qu'est-ce que l'été il y a 12 paris zzz , ? </s> <other> <unk>"
+KEYS = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
+
+
+@given(before=KEYS, option=KEYS)
+def test_the_cores_costs_equal_kenlms(before, option):
+    state, tokens = MODEL.advance(MODEL.sentence_start, before)[2], [before, "x", ""]
+    (costs,) = NATIVE.costs_in(tokens, tokens, [(1, 1, [option])])
+    assert costs[:2] == pytest.approx(MODEL.advance(state, option)[:2], abs=1e-4)

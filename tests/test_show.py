@@ -4,7 +4,7 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from conftest import normalizer
+from conftest import ROOT, normalizer
 from playwright.sync_api import sync_playwright
 
 HOSTILE = "</title></textarea><script>window.hit=1</script><img src=x onerror=hit=1> $rows \x1b[2J"
@@ -53,34 +53,55 @@ def test_a_browser_shows_the_drawing_as_text_that_fits_its_boxes(page, tmp_path,
     )
 
 
-def test_a_review_leads_to_a_keep_list(page, command, tmp_path):
-    typed = f"merci bcp\nMerci BCP {HOSTILE}\nil a manger\nslt toi\n".encode()
+def saved(page, tmp_path, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    download.value.save_as(tmp_path / name)
+    return (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_a_review_leads_to_lists_that_normalize_takes(page, command, tmp_path):
+    typed = f"merci bcp\nMerci BCP {HOSTILE}\nil a manger\nslt toi\nRien.\n".encode()
     assert command("review", "-l", "fr", "-o", "a.html", stdin=typed).stderr == b""
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "a.html").as_uri())
     assert (page.evaluate("window.hit"), len(requests)) == (None, 1)
+    assert "Messages changed: 4 of 5" in page.locator("header").inner_text()
 
-    rows = [row.locator("td").all_inner_texts() for row in page.locator("tbody tr").all()]
-    assert sorted(row[0].strip() for row in rows) == ["bcp", "manger", "slt"]
-    confidences = [int(row[3].rstrip("%")) for row in rows]
-    assert confidences == sorted(confidences)
-    (grouped,) = (row for row in rows if row[1] == "beaucoup")
-    assert grouped[2] == "2"
-    assert "</title></textarea><script>" in grouped[5]
+    def column(name):
+        return [row.get_attribute(f"data-{name}") for row in page.locator("tbody tr").all()]
 
+    assert column("damage") == sorted(column("damage"), reverse=True)
+    page.get_by_role("button", name="Edit").click()
+    assert (column("typed"), column("count")) == (["bcp", "manger", "slt"], ["2", "1", "1"])
+    assert "</title></textarea><script>" in page.locator("[data-typed=bcp]").text_content()
+
+    page.locator("[data-typed=manger]").get_by_label("Reject").check()
+    page.locator("[data-typed=slt]").get_by_label("Always write").fill('"coucou"')
     page.get_by_placeholder("Find").fill("beauc")
-    page.locator("tbody input:visible").check()
-    with page.expect_download() as download:
-        page.get_by_role("button").click()
-    download.value.save_as(tmp_path / "keep.txt")
-    result = command("normalize", "-l", "fr", "--keep", "keep.txt", stdin=b"slt, merci bcp")
-    assert result.stdout == b"salut, merci bcp"
+    page.locator("[name=keep]:visible").check()
+    page.reload()
+    assert page.locator("tr.decided").count() == 3
+    flags = []
+    for name in ("keep.txt", "reject.tsv", "replace.tsv"):
+        saved(page, tmp_path, name)
+        flags += [f"--{name[:-4]}", name]
+    result = command("normalize", "-l", "fr", *flags, stdin=b"slt, merci bcp pr tout\nil a manger")
+    assert result.stdout == b'"coucou", merci bcp pour tout\nil a manger'
 
 
 def test_a_second_review_adds_to_the_first_keep_list(page, command, tmp_path):
-    (tmp_path / "keep.txt").write_text("bcp\n</textarea>&amp\n")
+    (tmp_path / "keep.txt").write_text('bcp\n"></textarea>&amp\n')
     command("review", "-l", "fr", "--keep", "keep.txt", "-o", "a.html", stdin=b"slt, merci bcp")
     page.goto((tmp_path / "a.html").as_uri())
-    page.locator("tbody input").check()
-    assert page.get_by_label("Keep list").input_value() == "</textarea>&amp\nbcp\nslt\n"
+    page.get_by_label("Keep word").check()
+    assert saved(page, tmp_path, "keep.txt") == '"""></textarea>&amp"\nbcp\nslt\n'
+
+
+@pytest.mark.parametrize("width", [400, 1200])
+def test_the_review_fits_the_window(page, command, tmp_path, width):
+    command("review", ROOT / "examples/messages.txt", "-o", "a.html")
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((tmp_path / "a.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= width

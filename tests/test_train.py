@@ -109,6 +109,6 @@ def test_what_cannot_be_trained_is_explained(command, tmp_path, pairs, output, c
 
 def test_a_newer_pack_is_refused(folder, tmp_path):
     manifest = shutil.copytree(folder / "xx", tmp_path / "xx") / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 2}))
-    with pytest.raises(FstnormError, match="found 2; upgrade"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 3}))
+    with pytest.raises(FstnormError, match="found 3; upgrade"):
         Normalizer(tmp_path / "xx")

@@ -8,7 +8,8 @@ from fstnorm._evaluate.breakdown import BROKEN, MENDED, verdicts
 from fstnorm._io.pairs import read_pairs
 from matplotlib.figure import Figure
 
-from bench.accuracy.dev_sets import DEV_SETS, DevSet, Table
+from bench.accuracy.dev_sets import DEV_SETS, DevSet
+from bench.pages import Table
 
 _BANDS = ((0.0, 0.6), (0.6, 0.85), (0.85, 0.95), (0.95, 1.0))
 

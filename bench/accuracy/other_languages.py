@@ -1,4 +1,4 @@
-"""`fstnorm train` on MultiLexNorm's other languages, from their pairs alone."""
+"""`fstnorm train` on MultiLexNorm's other languages, with a dictionary and some text."""
 
 import json
 import tempfile
@@ -17,9 +17,22 @@ from fstnorm._io.pairs import read_gold_tokens
 from fstnorm._io.tokenized import Tokenized
 from fstnorm._training.from_pairs import Inputs, train_pack
 
-from bench.accuracy.dev_sets import Table
+from bench.pages import Table
 
-LANGUAGES = ("hr", "sr", "sl", "da", "es", "it", "tr", "trde", "de", "iden")
+# Each one's code in wordfreq, and its Hunspell dictionaries as Debian names them.
+LANGUAGES = {
+    "hr": ("sh", ["hr_HR"]),
+    "sr": ("sh", ["sr_Latn_RS"]),
+    "sl": ("sl", ["sl_SI"]),
+    "da": ("da", ["da_DK"]),
+    "es": ("es", ["es_ES"]),
+    "it": ("it", ["it_IT"]),
+    "tr": ("tr", ["tr_TR"]),
+    "trde": ("tr", ["tr_TR", "de_DE"]),
+    "de": ("de", ["de_DE"]),
+    "iden": ("id", ["id_ID", "en_US"]),
+}
+_DICTIONARIES = Path("/usr/share/hunspell")
 _FOLDS = 3
 
 Messages = list[list[Row]]
@@ -42,6 +55,9 @@ def _most_frequent_replacements(train: Messages) -> dict[str, str]:
 
 def measure(language: str, data: Path) -> list[float]:
     """The number of splits, both ERRs, and the longest training time in seconds."""
+    code, dictionaries = LANGUAGES[language]
+    words = [_DICTIONARIES / f"{name}.dic" for name in dictionaries]
+    corpora = sorted(data.glob(f"corpus/{code}/*.txt.xz"))
     rows: list[Row] = []
     ours, theirs, seconds = [], [], []
     for train, test in (splits := _splits(data / "multilexnorm" / language)):
@@ -52,7 +68,12 @@ def measure(language: str, data: Path) -> list[float]:
             )
             pairs.write_text(text, encoding="utf-8")
             started = time.perf_counter()
-            train_pack(Inputs([pairs], [], [], []), pack, None, seed=0)
+            train_pack(
+                Inputs([pairs], corpora, words, [], are_public=True, language=code),
+                pack,
+                None,
+                seed=0,
+            )
             seconds.append(time.perf_counter() - started)
             normalizer, remembered = (
                 Normalizer(pack, case="restore"),
@@ -68,14 +89,18 @@ def measure(language: str, data: Path) -> list[float]:
     return [len(splits), *errs, round(max(seconds))]
 
 
-def other_languages(data: Path, saved: Path) -> Table:
-    """Training takes a while, so the figures are kept in `saved` until that file is deleted."""
-    if not saved.exists():
-        with ProcessPoolExecutor() as pool:
-            measured = list(pool.map(partial(measure, data=data), LANGUAGES))
-        saved.parent.mkdir(parents=True, exist_ok=True)
-        saved.write_text(json.dumps(dict(zip(LANGUAGES, measured, strict=True))))
-    figures = json.loads(saved.read_text())
+def _saved(language: str, data: Path, folder: Path) -> list[float]:
+    if not (path := folder / f"{language}.json").exists():
+        path.write_text(json.dumps(measure(language, data)))
+    return json.loads(path.read_text())
+
+
+def other_languages(data: Path, folder: Path) -> Table:
+    """Training takes a while, so the figures are kept in `folder` until it is deleted."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor() as pool:
+        measured = pool.map(partial(_saved, data=data, folder=folder), LANGUAGES)
+        figures = dict(zip(LANGUAGES, measured, strict=True))
     rows: Table = [
         [
             "Language",

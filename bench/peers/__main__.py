@@ -6,8 +6,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from bench.pages import Table, rewrite_tables, three_figures
-from bench.peers.commands import COMPOUND, JAMSPELL, OURS
-from bench.peers.race import Result, race
+from bench.peers.commands import COMPOUND, OURS
+from bench.peers.race import OURS_AT_FIRST, Result, race
 from bench.peers.texts import WORK, sms_unknown_share, texts, unknown_share
 
 _PAGE = Path(__file__).parents[2] / "docs/speed.md"
@@ -28,17 +28,20 @@ def _results(results: Results) -> Table:
         ]
         for text, contenders in results.items()
         for name, result in contenders.items()
+        if name != OURS_AT_FIRST
     ]
 
 
 def _ratios(results: Results) -> Table:
-    header = ["Text", "Words", "Whole command", "Times `lookup_compound`", "Times JamSpell"]
+    header = ["Text", "Words a second", "Times SymSpell's crate", "On the first 10,000 messages"]
     return [header] + [
         [
             text,
-            f"{each[OURS].median('words'):,.0f}",
-            f"{each[OURS].median('seconds'):.2f} s",
-            *(f"{each[OURS].times(each[peer]):.0f}" for peer in (COMPOUND, JAMSPELL)),
+            three_figures(each[OURS].median("rate")),
+            *(
+                f"{own.times(each[COMPOUND]):.1f}"
+                for own in (each[OURS], each.get(OURS_AT_FIRST, each[OURS]))
+            ),
         ]
         for text, each in results.items()
     ]
@@ -46,9 +49,10 @@ def _ratios(results: Results) -> Table:
 
 def _draw(results: Results, path: Path) -> None:
     figure = Figure(figsize=(9, 6), layout="constrained")
-    grid = figure.subplots(2, 2, sharex=True, sharey=True)
+    grid = figure.subplots(2, 3, sharex=True, sharey=True)
     for axes, (text, contenders) in zip(grid.flat, results.items(), strict=True):
-        for (name, result), marker in zip(contenders.items(), "*sD^o", strict=True):
+        for name, marker in zip(filter(OURS_AT_FIRST.__ne__, contenders), "*sD^o", strict=False):
+            result = contenders[name]
             size = 220 if name == OURS else 50
             axes.scatter(result.median("rate"), result.reduction, size, marker=marker, label=name)
         axes.axhline(0, color="grey", linewidth=0.8)
@@ -67,10 +71,13 @@ def main() -> None:
     arguments = parser.parse_args()
     data = arguments.data
     found = texts(data, WORK)
-    shares = unknown_share(found[1].lines), sms_unknown_share(data)
+    shares = unknown_share(found[2].lines), sms_unknown_share(data)
     print("unknown words: {:.1%} in the noisy messages, {:.1%} in the SMS".format(*shares))
     results = {text.name: race(text, data, WORK, arguments.rounds) for text in found}
     rewrite_tables(_PAGE, {"peers": _results(results), "ratios": _ratios(results)})
+    rewrite_tables(
+        _PAGE.parents[1] / "README.md", {"speed": [row[:3] for row in _ratios(results)[:3]]}
+    )
     _draw(results, _PAGE.with_name("peers.png"))
 
 

@@ -18,13 +18,11 @@ def _word_by_word(correct: Corrector) -> Corrector:
     return lambda line: _WORD.sub(lambda found: correct(found[1]) if found[1] else found[0], line)
 
 
-def _symspell(model: str, compound: bool) -> Corrector:
+def _symspell(model: str) -> Corrector:
     from symspellpy import SymSpell, Verbosity
 
     speller = SymSpell(_DISTANCE)
     speller.load_pickle(model, compressed=False)
-    if compound:
-        return lambda line: speller.lookup_compound(line, _DISTANCE, True)[0].term
     return _word_by_word(
         lambda word: speller.lookup(word.lower(), Verbosity.TOP, _DISTANCE, True)[0].term
     )
@@ -39,12 +37,11 @@ def _jamspell(model: str) -> Corrector:
     return speller.FixFragment
 
 
-def _aspell(language: str) -> Corrector:
-    """Takes its first suggestion. A line goes through the pipe whole."""
+def _piped(*command: str) -> Corrector:
+    """Aspell or Hunspell. Takes its first suggestion. A line goes through the pipe whole."""
     from subprocess import PIPE, Popen
 
-    line = ["aspell", "pipe", f"--lang={language}", "--encoding=utf-8"]
-    process = Popen(line, stdin=PIPE, stdout=PIPE, encoding="utf-8")
+    process = Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8")
     process.stdout.readline()
 
     def correct(line: str) -> str:
@@ -57,11 +54,29 @@ def _aspell(language: str) -> Corrector:
     return correct
 
 
+def _grammalecte(language: str) -> Corrector:
+    """Takes the first suggestion of each grammar rule. Those of its speller make text worse."""
+    from grammalecte import GrammarChecker
+
+    checker = GrammarChecker(language)
+
+    def correct(line: str) -> str:
+        free = len(line)
+        for error in sorted(checker.getParagraphErrors(line)[0], key=lambda each: -each["nStart"]):
+            if error["aSuggestions"] and error["nEnd"] <= free:
+                free = error["nStart"]
+                line = line[:free] + error["aSuggestions"][0] + line[error["nEnd"] :]
+        return line
+
+    return correct
+
+
 PEERS: dict[str, Callable[[str], Corrector]] = {
-    "symspellpy lookup": lambda model: _symspell(model, compound=False),
-    "symspellpy lookup_compound": lambda model: _symspell(model, compound=True),
+    "symspellpy lookup": _symspell,
     "JamSpell": _jamspell,
-    "Aspell": _aspell,
+    "Aspell": lambda code: _piped("aspell", "pipe", f"--lang={code}", "--encoding=utf-8"),
+    "Hunspell": lambda name: _piped("hunspell", "-a", "-i", "utf-8", "-d", name),
+    "Grammalecte": _grammalecte,
 }
 
 if __name__ == "__main__":

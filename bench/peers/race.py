@@ -5,18 +5,23 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from fstnorm._evaluate.measures import message_figures
+from fstnorm._evaluate import figures_of
 from fstnorm._io.lines import read_lines
 from fstnorm._io.pairs import read_pairs
 
-from bench.peers.commands import OURS, commands
+from bench.peers.commands import COMPOUND, OURS, commands
 from bench.peers.texts import Text, written
 from bench.processes import cost_of
 
 # The peers remember nothing from word to word, so an even sample of a text gives their rate.
-_SAMPLE_WORDS = {"symspellpy lookup": 60_000}
-_USUAL_SAMPLE_WORDS = 8_000
+_SAMPLE_WORDS = {"symspellpy lookup": 15_000, COMPOUND: 60_000}
+_USUAL_SAMPLE_WORDS = 3_000
+# Caches flatter a long file.
+FIRST_MESSAGES = 10_000
+OURS_AT_FIRST = f"{OURS}, first {FIRST_MESSAGES:,} messages"
 _GOLD = {
+    "French everyday": "measure/fr/everyday.dev.inline",
+    "Dutch everyday": "measure/nl/everyday.dev.inline",
     "French tweets": "measure/fr/social.dev.tsv",
     "French noisy messages": "measure/fr/sms.dev.tsv",
     "Dutch tweets": "multilexnorm/nl/dev.norm",
@@ -56,12 +61,15 @@ class Result(NamedTuple):
 
 def race(text: Text, data: Path, work: Path, rounds: int) -> dict[str, Result]:
     contenders, lines = commands(text.language, data, work), text.lines
+    if len(lines) > FIRST_MESSAGES:
+        contenders = {OURS_AT_FIRST: contenders[OURS], **contenders}
     first = written(work / "first.txt", [_FIRST_MESSAGE[text.language]])
     all_words, runs = sum(len(line.split()) for line in lines), defaultdict(list)
     for _ in range(rounds):
         for name, command in contenders.items():
             wanted = all_words if name == OURS else _SAMPLE_WORDS.get(name, _USUAL_SAMPLE_WORDS)
             sample = lines[:: max(1, all_words // wanted)]
+            sample = lines[:FIRST_MESSAGES] if name == OURS_AT_FIRST else sample
             start_up = cost_of(command, first).seconds
             seconds, peak = cost_of(command, written(work / "sample.txt", sample))
             words = sum(len(line.split()) for line in sample)
@@ -76,5 +84,4 @@ def _reduction(command: list[str], gold: Path, work: Path) -> float:
     pairs, source, target = read_pairs(gold), work / "raw.txt", work / "corrected.txt"
     source.write_text("".join(f"{pair.raw}\n" for pair in pairs), encoding="utf-8")
     cost_of(command, source, target)
-    versions = [p.raw for p in pairs], [p.gold for p in pairs], list(read_lines(target))
-    return message_figures(*versions)["reduction"] or 0.0
+    return figures_of(pairs, list(read_lines(target)))["reduction"] or 0.0

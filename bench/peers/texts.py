@@ -13,7 +13,7 @@ from fstnorm._segment import Segmenter
 from fstnorm._training.data import corpus
 
 WORK = Path(__file__).parents[2] / "build/peers"
-_NOISY_WORDS = 1_000_000
+_NOISY_WORDS = 400_000
 _CONVERSATION = ("tatoeba", "crowdagger_novels", "framabook_novels")
 _TRIAL_LINES = 5000
 _TRIALS = 7
@@ -35,17 +35,19 @@ def written(path: Path, lines: list[str]) -> Path:
 
 
 def texts(data: Path, work: Path) -> list[Text]:
-    def tweets(language: str) -> Path:
-        lines = list(read_lines(data / f"raw/{language}.tweets.txt"))
-        return written(work / f"{language}.txt", lines)
+    def raw(name: str) -> Path:
+        lines = list(read_lines(data / f"raw/{name}.txt"))
+        return written(work / f"{name}.txt", lines)
 
     work.mkdir(parents=True, exist_ok=True)
     parts = (data / f"multilexnorm/en/{part}.norm" for part in ("train", "dev"))
     english = [pair.raw for path in parts for pair in read_pairs(path)]
     return [
-        Text("French tweets", "fr", tweets("fr")),
+        Text("French everyday", "fr", raw("fr.everyday")),
+        Text("French tweets", "fr", raw("fr.tweets")),
         Text("French noisy messages", "fr", _noisy_messages(data, work)),
-        Text("Dutch tweets", "nl", tweets("nl")),
+        Text("Dutch everyday", "nl", raw("nl.everyday")),
+        Text("Dutch tweets", "nl", raw("nl.tweets")),
         Text("English tweets", "en", written(work / "en.txt", english)),
     ]
 

@@ -77,7 +77,7 @@ class Grammar:
         rule_name: str,
         word: str,
         lexicon: Table | None,
-        limits: tuple[int, float, float, int, float] | None = None,
+        limits: tuple[int, float, float, int, float],
     ) -> list[tuple[str, float, int, int]]:
         """Each rewrite's text, grammar cost, marks as bits and number of marks, best first."""
 
@@ -99,7 +99,7 @@ class HomophoneIndex:
         """Each match's word, IPA and distance, nearest first."""
 
 class Forest:
-    def __init__(self, path: Path, columns: Sequence[str]) -> None: ...
+    def __init__(self, json: str, columns: Sequence[str]) -> None: ...
     def scores(self, rows: NDArray[np.float32]) -> list[float]: ...
 
 class Segmenter:

@@ -2,15 +2,15 @@
 
 import math
 import os
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from itertools import chain, islice
+from itertools import accumulate, chain
 from numbers import Real
 from pathlib import Path
 from typing import TypeVar, cast
 
 from fstnorm._core import Grammar
-from fstnorm._edit import Edit, apply_edits, shifted
+from fstnorm._edit import Edit, apply_edits
 from fstnorm._engines import serves
 from fstnorm._engines.engine import Engine
 from fstnorm._errors import FstnormError
@@ -122,24 +122,23 @@ class Normalizer:
         return Lattice(text, self._engine_for(text))
 
     def _edits_of(self, texts: list[str]) -> list[list[Edit]]:
-        if not self._identifier and not any("\n" in _checked(text) for text in texts):
-            return self._engine(self._language).edits(texts)
-        lines_by_engine = defaultdict(list)
-        for number, text in enumerate(texts):
-            offset = 0
-            for line in _checked(text).split("\n"):
-                if engine := self._engine_for(line):
-                    lines_by_engine[engine].append((number, offset, line))
-                offset += len(line) + 1
-
+        if not self._identifier:
+            return self._engine(self._language).edits(list(map(_checked, texts)))
+        # An engine reads a whole message, and edits the lines that are in its language.
+        by_line = [list(map(self._engine_for, _checked(text).split("\n"))) for text in texts]
         edits: list[list[Edit]] = [[] for _ in texts]
-        for engine, lines in lines_by_engine.items():
-            waiting = iter(lines)
-            while batch := list(islice(waiting, _BATCH_LINES)):
-                found = engine.edits([line for _, _, line in batch])
-                for (number, offset, _), of_line in zip(batch, found, strict=True):
-                    edits[number] += (shifted(edit, offset) for edit in of_line)
-        return [sorted(each, key=lambda edit: edit.start) for each in edits]
+        for engine in filter(None, dict.fromkeys(chain.from_iterable(by_line))):
+            numbers = [number for number, engines in enumerate(by_line) if engine in engines]
+            for number, found in zip(
+                numbers, engine.edits([texts[n] for n in numbers]), strict=True
+            ):
+                if len(engines := by_line[number]) == 1:
+                    edits[number] = found
+                    continue
+                ends = list(accumulate(len(line) + 1 for line in texts[number].split("\n")))
+                own = (edit for edit in found if engines[bisect_right(ends, edit.start)] is engine)
+                edits[number] = sorted((*edits[number], *own), key=lambda edit: edit.start)
+        return edits
 
     def _engine_for(self, line: str) -> Engine | None:
         if not self._identifier:

@@ -4,18 +4,22 @@ import logging
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fstnorm._cli import flags
+from fstnorm._cli import flags, inputs
+from fstnorm._cli.console import write_lines
 from fstnorm._engines.neural import MODELS
 from fstnorm._errors import FstnormError, needing_extra
 
-ABOUT = "make a pack from corrected messages"
+ABOUT = "make a pack from corrected messages, or teach one your own words"
 _DEFAULT_STEPS = 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    flags.add_files(parser, "--pairs", "a .norm file, or raw TAB gold lines", required=True)
+    flags.add_files(parser, "--pairs", "a .norm or .inline file, or raw TAB gold lines")
+    flags.add_files(parser, "--corpus", "uncorrected messages, to learn your own words from")
+    inputs.add_format_options(parser)
     flags.add_files(parser, "--text", "standard text, a sentence a line")
-    flags.add_files(parser, "--words", "standard words, one a line")
+    flags.add_files(parser, "--words", "standard words, one a line, or a Hunspell .dic")
+    parser.add_argument("--language", metavar="CODE", help="take word frequencies from wordfreq")
     flags.add_files(parser, "--pronunciations", "word TAB IPA phones, with spaces between them")
     parser.add_argument("-o", "--output", type=Path, metavar="PACK", required=True)
     parser.add_argument("--from", dest="base", metavar="LANG", help="adapt this language or pack")
@@ -31,6 +35,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    if not (arguments.pairs or (arguments.corpus and arguments.base)):
+        raise FstnormError("give --pairs, or --corpus with --from")
+    needing_pairs = ("text", "words", "pronunciations", "language", "seq2seq")
+    if not arguments.pairs and (
+        flag := next((f for f in needing_pairs if getattr(arguments, f)), None)
+    ):
+        raise FstnormError(f"--{flag} needs --pairs")
+    names = list(map(str, arguments.corpus))
+    inputs.formats_of(names, arguments)
     with needing_extra("train"):
         from fstnorm._training.from_pairs import Inputs, train_pack
 
@@ -47,5 +60,14 @@ def run(arguments: Namespace) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fstnorm").setLevel(logging.INFO)
     files = (arguments.pairs, arguments.text, arguments.words, arguments.pronunciations)
-    inputs = Inputs(*files, arguments.public)
-    train_pack(inputs, arguments.output, arguments.base, arguments.seed, course)
+    corpus = inputs.messages_in(names, arguments) if names else None
+    given = Inputs(*files, arguments.public, corpus, arguments.language)
+    own = train_pack(given, arguments.output, arguments.base, arguments.seed, course)
+    if names:
+        commonest = sorted(own.items(), key=lambda each: (-each[1], each[0]))
+        write_lines(
+            [
+                f"# {len(own)} words learned, with their numbers of messages",
+                *(f"{w}\t{n}" for w, n in commonest),
+            ]
+        )

@@ -9,20 +9,24 @@ from fstnorm._evaluate.measures import clean_figures, message_figures, token_fig
 from fstnorm._evaluate.operations import operation_figures
 from fstnorm._evaluate.words import language_of, nearest
 from fstnorm._io.lines import read_lines
-from fstnorm._io.pairs import read_gold_tokens, read_pairs
+from fstnorm._io.pairs import Pair, read_gold_tokens, read_pairs
 from fstnorm._io.tokenized import Tokenized
 from fstnorm._normalizer import Normalizer
 
 
+def figures_of(pairs: list[Pair], outputs: list[str]) -> dict[str, Any]:
+    language = language_of([pair.gold for pair in pairs])
+    raws, raw_golds = [p.raw for p in pairs], [nearest(p, p.raw, language).gold for p in pairs]
+    golds = [nearest(pair, text, language).gold for pair, text in zip(pairs, outputs, strict=True)]
+    return message_figures(raws, golds, outputs, raw_golds)
+
+
 def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) -> dict[str, Any]:
     pairs = read_pairs(path)
-    raws = [pair.raw for pair in pairs]
-    language = language_of([pair.gold for pair in pairs])
-    raw_golds = [nearest(pair, pair.raw, language).gold for pair in pairs]
+    raws, language = [pair.raw for pair in pairs], language_of([pair.gold for pair in pairs])
     written = normalizer.normalize_many(raws)
+    figures = figures_of(pairs, written)
     pairs = [nearest(pair, text, language) for pair, text in zip(pairs, written, strict=True)]
-    versions = raws, [pair.gold for pair in pairs], written
-    figures: dict[str, Any] = message_figures(*versions, raw_golds)
     if path.suffix.lower() == ".norm":
         messages = list(read_gold_tokens(path))
         outputs = [
@@ -34,7 +38,7 @@ def evaluate(normalizer: Normalizer, path: Path, with_breakdown: bool = True) ->
         figures |= token_figures(
             [row.raw for row in rows], [row.gold or "" for row in rows], outputs
         )
-    figures |= operation_figures(*versions)
+    figures |= operation_figures(raws, [pair.gold for pair in pairs], written)
     return {**figures, "errors": breakdown(normalizer, pairs)} if with_breakdown else figures
 
 

@@ -51,7 +51,7 @@ def message_figures(
 ) -> Figures:
     """Where several answers are right, `golds` suit the outputs best, and `raw_golds` the raws."""
     language = language_of(raw_golds or golds)
-    words = characters = right = broken = 0
+    words = characters = right = broken = needed = mended = changed = good = 0
     word_errors, character_errors = [0, 0], [0, 0]
     for texts in zip(raws, raw_golds or golds, outputs, golds, strict=True):
         raw, raw_gold, output, gold = (compared_words(text, language) for text in texts)
@@ -62,9 +62,15 @@ def message_figures(
         words += len(raw_gold)
         characters += len(" ".join(raw_gold))
         right += len(before.right_positions)
+        needed += (own_needed := len(raw_gold) - len(before.right_positions))
         if gold != raw_gold:
             before = compare(raw, gold)
-        broken += len(before.right_positions - after.right_positions)
+        lost = len(before.right_positions - after.right_positions)
+        mended += max(0, own_needed - (len(gold) - len(after.right_positions) - lost))
+        new = set(range(len(output))) - compare(raw, output).right_positions
+        changed += len(new)
+        good += len(new & compare(gold, output).right_positions) if new else 0
+        broken += lost
         broken += max(0, after.stray_words - before.stray_words)
     return {
         "words": words,
@@ -74,6 +80,8 @@ def message_figures(
         "cer": percent(character_errors[1], characters),
         "reduction": percent(word_errors[0] - word_errors[1], word_errors[0]),
         "harm": percent(broken, right),
+        "precision": percent(good, changed),
+        "recall": percent(mended, needed),
     }
 
 

@@ -71,12 +71,12 @@ def _slips(stack: Stack) -> pynini.Fst:
         pynini.string_map([(a + b, b + a) for a, b in permutations(keys, 2)]),
         pynutil.add_weight(pynini.cross(key, key), _FAR_KEY - _SLIP),
     ]
-    if neighbours := sorted(set(_neighbouring_keys(stack.language.keyboards))):
+    if neighbours := sorted(set(neighbouring_keys(stack.language.keyboards))):
         slips.append(pynini.string_map(neighbours))
     return pynini.union(*slips).optimize()
 
 
-def _neighbouring_keys(keyboards: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+def neighbouring_keys(keyboards: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     for keyboard in keyboards:
         places = {
             key: (row, column + row / 2)

@@ -8,6 +8,7 @@ COMMON = 1
 NAME = 2
 INFORMAL = 4
 REGIONAL = 8
+OWN = 16
 
 
 class Evidence(NamedTuple):

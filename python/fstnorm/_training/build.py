@@ -3,35 +3,27 @@
 import argparse
 import json
 import logging
-import random
 import shutil
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import wordfreq
 
-from fstnorm._alignment import align
 from fstnorm._core import Table
-from fstnorm._io.output import replacing_folder
-from fstnorm._io.pairs import read_pairs
+from fstnorm._io.output import replacing_folder, writing
 from fstnorm._pack import write_manifest
 from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Materials, Sample
-from fstnorm._training.data import corpus
-from fstnorm._training.data.plain_samples import clean_samples, unlisted_names, with_digits
 from fstnorm._training.data.recipe import Recipe
-from fstnorm._training.data.synthetic import synthetic_samples
-from fstnorm._training.fit import Plan, fit_pack, out_of_fold_examples
+from fstnorm._training.data.recipe_samples import samples_of
+from fstnorm._training.fit import Plan, fit_pack
 from fstnorm._training.lexicon.vocabulary import read_vocabulary
-from fstnorm._training.materials import build_sound_materials, build_text_materials
-from fstnorm._training.ranker.boosting import Groups
+from fstnorm._training.lm.context import context_scorer
+from fstnorm._training.materials import build_sound_materials, build_text_materials, model_sentences
 
 
-def materials_of(recipe: Recipe) -> Materials:
+def materials_of(recipe: Recipe, g2p: Path | None = None) -> Materials:
     """Builds whichever of the two slow stages has no result in the work folder yet."""
     text, sound, folder = (recipe.work_folder / name for name in ("text", "sound", "materials"))
     if not text.exists():
@@ -41,7 +33,7 @@ def materials_of(recipe: Recipe) -> Materials:
     if "g2p" in recipe.settings and not sound.exists():
         with replacing_folder(sound) as partial:
             shutil.copy(text / FILES.BLOCKED, partial)
-            build_sound_materials(recipe, partial, read_vocabulary(evidence))
+            build_sound_materials(recipe, partial, read_vocabulary(evidence), g2p)
     with replacing_folder(folder) as partial:
         for stage in filter(Path.exists, (sound, text)):
             shutil.copytree(stage, partial, dirs_exist_ok=True)
@@ -61,48 +53,22 @@ def materials_of(recipe: Recipe) -> Materials:
     return Materials(folder, manifest, recipe.grammar_folder, segmenter, share)
 
 
-def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
-    samples = [s for source in recipe.settings["pairs"] for s in _pairs(recipe, materials, source)]
-    clean = recipe.settings["clean_text"]
-    lines = with_digits(_held_out_lines(recipe, clean, seed=0), clean.get("digits", {}))
-    names = unlisted_names(read_vocabulary(Table(materials.folder / FILES.EVIDENCE)))
-    samples += clean_samples(lines, names, materials.language, materials.segmenter, clean["weight"])
-    if synthetic := recipe.settings.get("synthetic"):
-        standard = _held_out_lines(recipe, synthetic, seed=1)
-        samples += synthetic_samples(standard, materials, synthetic["weight"])
-    return samples
-
-
-def borrowed_examples(recipe: Recipe) -> Iterator[Groups]:
-    """The ranker's examples from other languages' pairs, each seen through its own materials."""
-    for code, source in recipe.settings.get("borrowed_pairs", {}).items():
-        lender = replace(recipe, grammar_folder=recipe.grammar_folder.with_name(code))
-        materials = materials_of(lender)
-        yield out_of_fold_examples(materials, list(_pairs(lender, materials, source)), seed=0)
-
-
-def _pairs(recipe: Recipe, materials: Materials, source: dict[str, Any]) -> Iterator[Sample]:
-    habits = {key: value for key, value in source.items() if key != "path"}
-    for pair in read_pairs(path := recipe.path(source["path"])):
-        yield Sample(align(pair, materials.segmenter), source=path.stem, **habits)
-
-
-def _held_out_lines(recipe: Recipe, settings: dict[str, Any], seed: int) -> list[str]:
-    lines = []
-    for path in recipe.corpus_paths(settings["corpora"]):
-        held_out = corpus.lines_in(corpus.FOR_RANKER, path)
-        lines += random.Random(seed).sample(
-            held_out, min(len(held_out), settings["lines_from_each"])
-        )
-    return lines
+def add_context_scorer(recipe: Recipe, materials: Materials, samples: list[Sample]) -> None:
+    """Trains it, unless the work folder has it."""
+    if not (path := recipe.work_folder / FILES.CONTEXT).exists():
+        corpora = recipe.settings["context"]["corpora"]
+        sentences = list(model_sentences(recipe, materials.segmenter, corpora))
+        with writing(path) as file:
+            file.write(context_scorer(materials, samples, sentences, seed=0, is_as_read=True))
+    shutil.copy(path, materials.folder)
 
 
 def plan_of(recipe: Recipe) -> Plan:
-    tools, borrowed = recipe.build_folder / "bin", list(borrowed_examples(recipe))
+    tools = recipe.build_folder / "bin"
     # Not the pack's own counts: they come partly from the tweets on which speed is measured.
     common = wordfreq.top_n_list(recipe.language, recipe.settings["words"]["shortlisted"])
     trees = recipe.settings["ranker"]
-    return Plan(**trees, shortlisted_words=common, kenlm_tools=tools, borrowed=borrowed)
+    return Plan(**trees, shortlisted_words=common, kenlm_tools=tools)
 
 
 def _add_neural_model(folder: Path, recipe: Recipe, samples: list[Sample]) -> None:
@@ -123,12 +89,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder of public data")
     parser.add_argument("--build", type=Path, default=Path("build"), help="for sources and stages")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the pack to write")
+    parser.add_argument("--g2p", type=Path, help="a trained G2P model, to save training one")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("fstnorm").setLevel(logging.INFO)
     recipe = Recipe(arguments.grammar.resolve(), arguments.data, arguments.build)
-    materials = materials_of(recipe)
+    materials = materials_of(recipe, arguments.g2p)
     samples = samples_of(recipe, materials)
+    add_context_scorer(recipe, materials, samples)
     with replacing_folder(arguments.output) as partial:
         fit_pack(partial, materials, samples, plan_of(recipe))
         if "seq2seq" in recipe.settings:

@@ -15,7 +15,16 @@ from fstnorm._lattice.search import Weights
 from fstnorm._pack import Pack, write_manifest
 from fstnorm._pack.files import FILES
 from fstnorm._training.assemble import Materials, Sample, assemble
-from fstnorm._training.ranker.boosting import DAMPING, Groups, Schedule, Trees, fit_forest, stacked
+from fstnorm._training.ranker.boosting import (
+    DAMPING,
+    Groups,
+    Schedule,
+    Trees,
+    fit_forest,
+    scores_of,
+    stacked,
+    telling_groups,
+)
 from fstnorm._training.ranker.case_examples import case_examples
 from fstnorm._training.ranker.judge import Outcomes, fit_judge, outcomes_of
 from fstnorm._training.ranker.ranker_examples import ranker_examples
@@ -27,6 +36,7 @@ _FIRST_MODEL_WEIGHTS = np.array(Weights(words=0.6, classes=0.3, context=0.5))
 # Neighbouring messages often share a writer, whose habits would leak from fold to fold.
 _MESSAGES_KEPT_TOGETHER = 20
 _CASE_ROUNDS = 80
+_MANY_GROUPS = 60_000
 
 
 @dataclass
@@ -42,8 +52,8 @@ class Plan:
     kenlm_tools: Path | None = None
     # The pack whose trees are the starting point, if one is being adapted.
     base: Pack | None = None
-    # Other languages' examples. No feature names a word or a letter, so the trees can share them.
-    borrowed: Sequence[Groups] = ()
+    # Another language's pack, for the same. No feature names a word or a letter.
+    lender: Pack | None = None
 
 
 def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Plan) -> None:
@@ -53,7 +63,7 @@ def fit_pack(folder: Path, materials: Materials, samples: list[Sample], plan: Pl
         for pack, held_out in _packs_without_each(folds, materials, Path(scratch)):
             ranked.append(ranker_examples(pack, held_out, plan.seed))
             cased.append(case_examples(pack, held_out))
-        outcomes = judge_examples(Path(scratch), folds, ranked, plan)
+        outcomes = judge_examples(Path(scratch), folds, ranked := thinned(ranked, plan), plan)
 
     _LOG.info("training the ranker, the judge, and the trees that restore capitals")
     curve, judge = fit_judge(outcomes, plan.base, plan.seed)
@@ -82,10 +92,17 @@ def judge_examples(
     return Outcomes.join(found)
 
 
-def out_of_fold_examples(materials: Materials, samples: list[Sample], seed: int) -> Groups:
-    with tempfile.TemporaryDirectory(dir=materials.folder.parent) as scratch:
-        packs = _packs_without_each(split_into_folds(samples, seed), materials, Path(scratch))
-        return Groups.join([ranker_examples(pack, held_out, seed) for pack, held_out in packs])
+def thinned(ranked: list[Groups], plan: Plan) -> list[Groups]:
+    counts = np.cumsum([len(groups.sizes) for groups in ranked])
+    if plan.base or plan.lender or counts[-1] < _MANY_GROUPS:
+        return ranked
+    _LOG.info("picking the examples that have most to teach")
+    whole = Groups.join(ranked)
+    first = _FIRST_MODEL_WEIGHTS * whole.costs.any(axis=0)
+    weights = np.split(
+        telling_groups(whole, _core.RANKER_COLUMNS, first.tolist(), plan.seed), counts[:-1]
+    )
+    return list(map(Groups.among, ranked, weights))
 
 
 def _packs_without_each(
@@ -107,15 +124,15 @@ def split_into_folds(samples: list[Sample], seed: int) -> list[list[Sample]]:
 
 def fit_ranker(groups: Groups, plan: Plan) -> Trees:
     names = ("word_weight", "class_weight", "context_weight")
-    stored = plan.base.read_json(FILES.RANKER) if plan.base else {}
+    stored = earlier.read_json(FILES.RANKER) if (earlier := plan.base or plan.lender) else {}
     # A model that the pack lacks gives no costs.
     first = _FIRST_MODEL_WEIGHTS * groups.costs.any(axis=0)
-    weights = [stored.get(name, weight) for name, weight in zip(names, first.tolist(), strict=True)]
+    weights = [
+        weight and (stored.get(name) or weight)
+        for name, weight in zip(names, first.tolist(), strict=True)
+    ]
     schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed, plan.damping)
-    earlier = plan.base.file(FILES.RANKER) if plan.base else None
-    trees, weights = _grow(
-        Groups.join([groups, *plan.borrowed]), _core.RANKER_COLUMNS, schedule, earlier, weights
-    )
+    trees, weights = _grow(groups, _core.RANKER_COLUMNS, schedule, stored, weights)
     return {
         **dict(zip(names, weights, strict=True)),
         "boldness": stored.get("boldness", plan.boldness),
@@ -130,7 +147,7 @@ def add_trees(folder: Path, trees_by_file: dict[str, Trees], curve: list[float])
 
 
 def _fit_case(groups: Groups, plan: Plan) -> Trees:
-    earlier = plan.base.file(FILES.CASE) if plan.base else None
+    earlier = plan.base.read_json(FILES.CASE) if plan.base else {}
     schedule = Schedule(min(_CASE_ROUNDS, plan.rounds), 0.15, 24, plan.seed, randomized=False)
     return _grow(groups, _core.CASE_COLUMNS, schedule, earlier, ())[0]
 
@@ -139,16 +156,14 @@ def _grow(
     groups: Groups,
     columns: Sequence[str],
     schedule: Schedule,
-    earlier_file: Path | None,
+    earlier: Trees,
     cost_weights: Sequence[float],
 ) -> tuple[Trees, list[float]]:
     """New trees, after the earlier ones if there are any."""
-    earlier = json.loads(earlier_file.read_bytes()) if earlier_file else None
     if not len(groups.sizes):
-        kept = {key: earlier[key] for key in ("columns", "trees")} if earlier else None
-        return kept or {"columns": [], "trees": []}, list(cost_weights)
-    if not (earlier and earlier_file):
+        return {key: earlier.get(key, []) for key in ("columns", "trees")}, list(cost_weights)
+    if not earlier:
         return fit_forest(groups, columns, schedule, cost_weights)
-    start = np.array(_core.Forest(earlier_file, columns).scores(groups.rows))
+    start = scores_of(earlier, columns, groups.rows)
     grown, weights = fit_forest(groups, columns, schedule, cost_weights, start)
     return stacked(earlier, grown), weights

@@ -3,10 +3,12 @@
 import json
 import logging
 import os
+import re
 import shutil
 import tempfile
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,7 +18,7 @@ from fstnorm._errors import FstnormError
 from fstnorm._io.lines import read_lines
 from fstnorm._io.output import replacing_folder
 from fstnorm._io.pairs import Pair, read_pairs
-from fstnorm._pack import BUILT_IN_FOLDER, Pack
+from fstnorm._pack import BUILT_IN_FOLDER, Pack, write_manifest
 from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._segment import Segmenter
@@ -26,14 +28,17 @@ from fstnorm._training.fit import FOLDS, Plan, fit_pack
 from fstnorm._training.lexicon.pair_vocabulary import PairVocabulary
 from fstnorm._training.lexicon.pronunciations import read_dictionary
 from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
+from fstnorm._training.lexicon.user_words import listed_words, word_shares
 from fstnorm._training.lexicon.vocabulary import (
     first_segmenter,
     flags_of,
     read_vocabulary,
     segmenter_with,
 )
-from fstnorm._training.lexicon.word_lists import plain_words
-from fstnorm._training.lm.ngram_models import estimate_words
+from fstnorm._training.lm.context import context_scorer
+from fstnorm._training.lm.kneser_ney import write_unigrams
+from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate_words
+from fstnorm._training.own_words import learn_own_words
 from fstnorm._training.privacy import disguised, shareable_words
 
 if TYPE_CHECKING:
@@ -43,6 +48,10 @@ _LOG = logging.getLogger(__name__)
 # The rules for slips grow with the square of the alphabet.
 _MOST_LETTERS = 200
 _ACCENT_COST = 3.0
+_WORD = re.compile(r"[^\W\d_]+")
+_WORDS_FOR_CONTEXT = 150_000
+# Its trees have learned from the most real pairs.
+_LENDER = "nl"
 # A user's few pairs have to count against the many that a built-in pack was trained on.
 _TRUST_WHEN_ADAPTING = 10
 _REWRITTEN_WHEN_ADAPTING = {
@@ -65,12 +74,16 @@ class Inputs(NamedTuple):
     pronunciations: list[Path]
     # Whether the pack may hold what only one message has, and the names of these files.
     are_public: bool = False
+    # Messages that no one has corrected.
+    corpus: Iterable[str] | None = None
+    # The language's code in wordfreq.
+    language: str | None = None
 
 
 def train_pack(
     inputs: Inputs, output: Path, base_name: str | None, seed: int, course: "Course | None" = None
-) -> None:
-    """With a `course`, the pack also gets a neural model."""
+) -> dict[str, int]:
+    """Returns the words learned from the corpus. With a `course`, the pack gets a neural model."""
     _check_output(output)
     base = Pack.find(base_name) if base_name else None
     pairs = [pair for path in inputs.pairs for pair in read_pairs(path)]
@@ -78,26 +91,63 @@ def train_pack(
         raise FstnormError(f"expected at least {FOLDS} messages to train on, found {len(pairs)}")
     if all(pair.raw == pair.gold for pair in pairs) and not base:
         raise FstnormError("the pairs correct nothing, so there is nothing to learn")
-    tools = (
-        Path(found).parent
-        if (found := shutil.which("lmplz")) and shutil.which("build_binary")
-        else None
-    )
-
+    own_words = {}
     with replacing_folder(output) as folder, tempfile.TemporaryDirectory() as scratch:
-        materials = _materials(inputs, pairs, base, output.resolve().name, Path(scratch), tools)
-        _LOG.info("aligning %d messages", len(pairs))
-        if base:
-            plan = Plan(rounds=40, learning_rate=0.05, leaves=8, seed=seed, base=base)
-            habits = {"trust": _TRUST_WHEN_ADAPTING, "mends_case": any(map(_mends_case, pairs))}
+        if base and not pairs:
+            for name in base.manifest["files"]:
+                shutil.copyfile(base.file(name), folder / name)
+            write_manifest(folder, base.manifest)
         else:
-            plan, habits = Plan(rounds=200, learning_rate=0.07, seed=seed), {}
-        samples = [Sample(align(pair, materials.segmenter), **habits) for pair in pairs]  # type: ignore[arg-type]
-        fit_pack(folder, materials, samples, plan)
-        if course:
-            _add_neural_model(folder, inputs, pairs, materials.segmenter, course)
+            materials = _materials(inputs, pairs, base, output.resolve().name, Path(scratch))
+            _learn_pairs(folder, materials, inputs, pairs, base, seed)
+            if course:
+                _add_neural_model(folder, inputs, pairs, materials.segmenter, course)
+        if inputs.corpus is not None:
+            _LOG.info("reading the corpus")
+            own_words = learn_own_words(folder, inputs.corpus)
     # A bare `en` would mean the built-in pack.
     _LOG.info("done: use it with -l %s", os.path.join(".", output))
+    return own_words
+
+
+def _learn_pairs(
+    folder: Path,
+    materials: Materials,
+    inputs: Inputs,
+    pairs: list[Pair],
+    base: Pack | None,
+    seed: int,
+) -> None:
+    _LOG.info("aligning %d messages", len(pairs))
+    trust = _TRUST_WHEN_ADAPTING if base else 1
+    mends_case = not base or any(map(_mends_case, pairs))
+    samples = [
+        Sample(align(p, materials.segmenter), trust=trust, mends_case=mends_case) for p in pairs
+    ]
+    text = [line for path in inputs.text for line in corpus.read_text(path)]
+    # A base pack's own scorer has seen more text than a user is likely to have.
+    if (
+        not (base and base.has(FILES.CONTEXT))
+        and sum(len(line.split()) for line in text) >= _WORDS_FOR_CONTEXT
+    ):
+        if not inputs.are_public:
+            shareable = shareable_words([], text, materials.segmenter)
+            text = [disguised(line, shareable, materials.segmenter, seed) for line in text]
+        (materials.folder / FILES.CONTEXT).write_bytes(
+            context_scorer(materials, samples, text, seed)
+        )
+    if base:
+        plan = Plan(rounds=40, learning_rate=0.05, leaves=8, seed=seed, base=base)
+    else:
+        # The built-in trees know only packs that write nothing but their lexicon.
+        lender = Pack.find(_LENDER) if inputs.words and inputs.language else None
+        plan = Plan(rounds=200, learning_rate=0.07, seed=seed, lender=lender)
+    fit_pack(folder, materials, samples, plan)
+
+
+def _kenlm_tools() -> Path | None:
+    found = shutil.which("lmplz")
+    return Path(found).parent if found and shutil.which("build_binary") else None
 
 
 def _add_neural_model(
@@ -144,12 +194,19 @@ def _materials(
     base: Pack | None,
     name: str,
     scratch: Path,
-    tools: Path | None,
 ) -> Materials:
     folder, grammar = scratch / "materials", scratch / "grammar"
     folder.mkdir()
     grammar.mkdir()
-    listed = [word for path in inputs.words for word in plain_words(path)]
+    text = [line for path in inputs.text for line in corpus.read_text(path)]
+    shares = word_shares(inputs.language) if inputs.language else {}
+    seen = Counter(
+        w for line in {*text, *(p.gold for p in pairs)} for w in set(_WORD.findall(word_key(line)))
+    )
+    met = sorted(
+        {*shares, *(word for word, count in seen.items() if count > 1 or inputs.are_public)}
+    )
+    listed = [word for path in inputs.words for word in listed_words(path, met)]
     if inputs.words and not listed:
         raise FstnormError(f"{inputs.words[0]} has no words")
     if base:
@@ -174,18 +231,28 @@ def _materials(
     segmenter = first_segmenter(
         language, {w: e.flags for w, e in inherited.items()} | flags, scratch
     )
-    text = [line for path in inputs.text for line in corpus.read_text(path)]
     blocked = set(read_lines(base.file(FILES.BLOCKED))) if base else set()
     shareable = None if inputs.are_public else shareable_words([], text, segmenter)
     counts = corpus.count_words(text, segmenter).among(shareable)
-    vocabulary = PairVocabulary(language, segmenter, flags, counts, inherited, blocked)
+    vocabulary = PairVocabulary(language, segmenter, flags, counts, inherited, blocked, shares)
     if text:
         _LOG.info("estimating a language model from the text")
         as_read = corpus.ModelText(segmenter_with(language, vocabulary.without_pairs, scratch))
         messages = (list(as_read.sentences([line])) for line in text)
-        model = estimate_words(messages, folder / f"text{suffix}", tools, inputs.are_public)
+        model = estimate_words(
+            messages, folder / f"text{suffix}", _kenlm_tools(), inputs.are_public
+        )
         shares = {other: 0.7 * share for other, share in manifest["word_models"].items()}
         manifest["word_models"] = shares | {model: round(1 - sum(shares.values()), 4)}
+    if shares and not base:
+        standard = {
+            w: share
+            for w, share in shares.items()
+            if vocabulary.without_pairs[w].is_standard or not listed
+        }
+        write_unigrams(standard, WORD_VOCABULARY_SIZE, folder / "words.arpa")
+        manifest["word_models"] = dict.fromkeys(manifest["word_models"], 0.6)
+        manifest["word_models"]["words.arpa"] = 1 - sum(manifest["word_models"].values())
     if inputs.pronunciations:
         _add_pronunciations(folder, inputs.pronunciations, vocabulary, base)
 

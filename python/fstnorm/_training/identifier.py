@@ -10,20 +10,21 @@ import wordfreq
 from fstnorm import _identify
 from fstnorm._core import Table
 from fstnorm._identify import ABSENT, UNITS_PER_NAT, trigrams_of, words_of
+from fstnorm._io.lines import read_lines
+from fstnorm._io.output import replacing
 from fstnorm._pack import Pack, built_in_languages
 from fstnorm._pack.files import FILES
 from fstnorm._pack.rewrites import TABLE_KINDS, read_rewrites
 
-# A line in one of these is left alone. Those in one group share a byte of each table entry.
-_OTHER_LANGUAGES = (
-    ("de",),
-    ("es", "ca"),
-    ("it", "ro"),
-    ("pt", "sv", "da", "nb", "fi"),
-    ("pl", "cs", "sh", "sl", "hu", "tr", "id", "fil", "vi", "ru", "ar", "el"),
-)
+# A line in one of these is left alone. They take turns at the bytes that the packs leave free, and
+# are listed so that related languages share one.
+_OTHER_LANGUAGES = "de es it pt pl da ca ro tr cs sv id fi hu sh nb fil vi ru sl ar el"
+# Those that wordfreq lacks, each with the language from which it has this share of its words.
+_NEIGHBOURS = {"af": "nl", "oc": "fr", "ht": "fr", "nds": "nl", "fy": "nl", "lb": "de", "gl": "pt"}
+_BORROWED_SHARE = 0.3
+_FIRST_WORD_SHARE = 0.12
 _WORDS_FOR_A_PACK = 50_000
-_WORDS_FOR_ANOTHER = 12_000
+_WORDS_FOR_ANOTHER = 8_000
 # The shares of typed words that come from a pack's pairs, and from its table of abbreviations.
 _PAIRS_SHARE = 0.25
 _ABBREVIATION_SHARE = 1e-5
@@ -51,6 +52,26 @@ def _word_shares(code: str, pack: Pack | None) -> dict[str, float]:
     return shares
 
 
+def _shares_of(code: str, grammars: Path) -> dict[str, float]:
+    if code in built_in_languages():
+        shares = _word_shares(code, Pack.find(code))
+        for kind in TABLE_KINDS:
+            for row in read_rewrites(grammars / code / f"{kind}.tsv", kind):
+                for word in words_of(row.letters):
+                    shares[word] = max(shares.get(word, 0), _ABBREVIATION_SHARE)
+        return shares
+    if code not in _NEIGHBOURS:
+        return _word_shares(code, None)
+    shares = {
+        w: _BORROWED_SHARE * share for w, share in _word_shares(_NEIGHBOURS[code], None).items()
+    }
+    lines = list(read_lines(grammars / "neighbours" / f"{code}.txt"))[1:]
+    # By Zipf's law.
+    for rank, word in enumerate(words_of(" ".join(lines)), 3):
+        shares[word] = max(shares.get(word, 0), _FIRST_WORD_SHARE / rank)
+    return shares
+
+
 def _costs(shares: dict[str, float]) -> dict[str, float]:
     counts = Counter(trigram for word in shares for trigram in trigrams_of(word))
     contexts: Counter[str] = Counter()
@@ -68,22 +89,19 @@ def main() -> None:
     parser.add_argument("grammars", type=Path, help="the folder of the built-in grammars")
     grammars = parser.parse_args().grammars
     built_in = built_in_languages()
-    groups = [*((code,) for code in built_in), *_OTHER_LANGUAGES]
-    assert len(groups) == _identify.LANGUAGE_COUNT, "regroup the other languages to fill the bytes"
+    free = _identify.LANGUAGE_COUNT - len(built_in)
+    others = [code for code in (*_OTHER_LANGUAGES.split(), *_NEIGHBOURS) if code not in built_in]
+    groups = [*([code] for code in built_in), *(others[place::free] for place in range(free))]
     entries: dict[str, bytearray] = {}
     for place, group in enumerate(groups):
         for code in group:
-            shares = _word_shares(code, Pack.find(code) if code in built_in else None)
-            for kind in TABLE_KINDS if code in built_in else ():
-                for row in read_rewrites(grammars / code / f"{kind}.tsv", kind):
-                    for word in words_of(row.letters):
-                        shares[word] = max(shares.get(word, 0), _ABBREVIATION_SHARE)
-            for key, cost in _costs(shares).items():
+            for key, cost in _costs(_shares_of(code, grammars)).items():
                 entry = entries.setdefault(key, bytearray([ABSENT] * len(groups)))
                 entry[place] = min(entry[place], round(UNITS_PER_NAT * cost))
     table = {key: int.from_bytes(entry, "little") for key, entry in entries.items()}
     names = {_identify.LANGUAGE_PREFIX + "+".join(group): n for n, group in enumerate(groups)}
-    Table.write(_identify.TABLE_PATH, table | names)
+    with replacing(_identify.TABLE_PATH) as partial:
+        Table.write(partial, table | names)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import json
 import logging
 import shutil
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,9 @@ from fstnorm._segment import Segmenter
 from fstnorm._sound.g2p import G2P
 from fstnorm._training.data import corpus
 from fstnorm._training.data.recipe import Recipe
+from fstnorm._training.lexicon.compounds import with_compound_uses
 from fstnorm._training.lexicon.pronunciations import read_dictionary
+from fstnorm._training.lexicon.readings import lexique_readings, tagged_readings
 from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
 from fstnorm._training.lexicon.vocabulary import (
     Vocabulary,
@@ -29,7 +31,7 @@ from fstnorm._training.lexicon.vocabulary import (
     vocabulary_of,
     write_vocabulary,
 )
-from fstnorm._training.lexicon.word_classes import lexique_readings, with_classes
+from fstnorm._training.lexicon.word_classes import with_classes
 from fstnorm._training.lexicon.word_lists import READERS, plain_words
 from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate, spaced_letters
 
@@ -50,22 +52,16 @@ def build_text_materials(recipe: Recipe, folder: Path) -> None:
     vocabulary = _vocabulary(recipe, language)
     write_vocabulary(folder, vocabulary, set(plain_words(recipe.grammar_folder / FILES.BLOCKED)))
 
-    tools, settings = recipe.build_folder / "bin", recipe.settings["language_models"]
+    tools, models = recipe.build_folder / "bin", recipe.settings["language_models"]["models"]
     segmenter = Segmenter(language, Table(folder / FILES.EVIDENCE))
-    text = corpus.ModelText(segmenter)
-    manifest: dict[str, Any] = {"word_models": {}}
-    for name, model in settings["models"].items():
+    manifest: dict[str, Any] = {"word_models": {}, "class_model": None}
+    for name, model in models.items():
         _LOG.info("estimating the %s language model", name)
-        lines = corpus.lines_for_models(recipe.corpus_paths(model["corpora"]))
-        sentences = corpus.as_typed(text.sentences(lines), settings.get("spoken_forms", []))
-        stem, order, prune = folder / name, model["order"], model["prune"]
-        if name == "classes":
-            classes = {word: segmenter.vocabulary.model_class(word) for word in vocabulary}
-            sentences = (" ".join(classes.get(w, w) for w in each.split()) for each in sentences)
-            manifest["class_model"] = estimate(sentences, stem, order, tools, prune=prune)
-        else:
-            file_name = estimate(sentences, stem, order, tools, WORD_VOCABULARY_SIZE, prune)
-            manifest["word_models"][file_name] = model["share"]
+        sentences = model_sentences(recipe, segmenter, model["corpora"])
+        file_name = estimate(
+            sentences, folder / name, model["order"], tools, WORD_VOCABULARY_SIZE, model["prune"]
+        )
+        manifest["word_models"][file_name] = model["share"]
     spellings = (
         spaced_letters(word)
         for word, known in vocabulary.items()
@@ -75,12 +71,17 @@ def build_text_materials(recipe: Recipe, folder: Path) -> None:
     (folder.parent / "materials.json").write_text(json.dumps(manifest), encoding="utf-8")
 
 
-def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) -> None:
-    """The G2P model, the pronunciations and the homophone index."""
-    from fstnorm._training.neural.g2p.examples import TrainingSet
-    from fstnorm._training.neural.g2p.export import export
-    from fstnorm._training.neural.g2p.train import train
+def model_sentences(recipe: Recipe, segmenter: Segmenter, corpora: list[str]) -> Iterator[str]:
+    sentences = corpus.ModelText(segmenter).sentences(
+        corpus.lines_for_models(recipe.corpus_paths(corpora))
+    )
+    return corpus.as_typed(sentences, recipe.settings["language_models"].get("spoken_forms", []))
 
+
+def build_sound_materials(
+    recipe: Recipe, folder: Path, vocabulary: Vocabulary, g2p: Path | None
+) -> None:
+    """The G2P model, unless one is given, the pronunciations and the homophone index."""
     dictionaries = [
         read_dictionary(recipe.path(source["path"]), source["format"])
         for source in recipe.settings["pronunciations"]
@@ -88,8 +89,10 @@ def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) 
     ]
     inventory = panphon_inventory(p for known in dictionaries[0].values() for k in known for p in k)
     inventory["espeak"] = recipe.settings["espeak"]
-    training_set = TrainingSet.read(recipe)
-    export(train(recipe, training_set), training_set, inventory["features"], folder / FILES.G2P)
+    if g2p:
+        shutil.copyfile(g2p, folder / FILES.G2P)
+    else:
+        _train_g2p(recipe, inventory["features"], folder / FILES.G2P)
 
     _LOG.info("pronouncing the words that the dictionaries lack")
     indexed = {
@@ -102,6 +105,15 @@ def build_sound_materials(recipe: Recipe, folder: Path, vocabulary: Vocabulary) 
     unlisted = sorted(indexed.difference(*dictionaries))
     guessed = zip(unlisted, G2P(folder / FILES.G2P).pronounce(unlisted), strict=True)
     write_sounds(folder, inventory, dictionaries, guessed, indexed)
+
+
+def _train_g2p(recipe: Recipe, features: dict[str, Any], path: Path) -> None:
+    from fstnorm._training.neural.g2p.examples import TrainingSet
+    from fstnorm._training.neural.g2p.export import export
+    from fstnorm._training.neural.g2p.train import train
+
+    training_set = TrainingSet.read(recipe)
+    export(train(recipe, training_set), training_set, features, path)
 
 
 def _vocabulary(recipe: Recipe, language: Language) -> Vocabulary:
@@ -128,17 +140,22 @@ def _vocabulary(recipe: Recipe, language: Language) -> Vocabulary:
         flags[row.letters] |= REGIONAL
 
     typed = _frequent_words(recipe.language, _TYPED_WORDS, language)
-    if "messages" in settings:
-        seen: Counter[str] = corpus.count_words(
-            read_lines(recipe.path(settings["messages"])), segmenter
-        ).everywhere
+    for path in settings.get("messages", []):
+        seen = corpus.count_words(read_lines(recipe.path(path)), segmenter).everywhere
         total = seen.total()
         for word, count in seen.items():
             if count > 1:
                 typed[word] = max(typed.get(word, 0), (count - 1) / total)
     foreign = _frequent_words(settings["borrows_from"], _FOREIGN_WORDS, language)
     vocabulary = vocabulary_of(flags, counts, typed, foreign)
-    readings = lexique_readings(recipe.path(settings["readings"])) if "readings" in settings else {}
+    if language.compounds:
+        vocabulary = with_compound_uses(vocabulary, language)
+    if "tagger" in settings:
+        _LOG.info("tagging the corpus")
+        lines = corpus.lines_for_models(recipe.corpus_paths(["*"]))
+        readings = tagged_readings(settings["tagger"], lines)
+    else:
+        readings = lexique_readings(recipe.path(settings["readings"]))
     return with_classes({w: e for w, e in vocabulary.items() if e != Evidence()}, readings)
 
 

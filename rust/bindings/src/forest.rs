@@ -1,11 +1,9 @@
-use std::path::PathBuf;
-
 use fstnorm_core::forest;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::bad_file;
+use crate::failure;
 
 #[pyclass(frozen, module = "fstnorm._core")]
 pub struct Forest(forest::Forest);
@@ -13,9 +11,8 @@ pub struct Forest(forest::Forest);
 #[pymethods]
 impl Forest {
     #[new]
-    fn open(path: PathBuf, columns: Vec<String>) -> PyResult<Self> {
-        let read = || forest::Forest::from_json(&std::fs::read_to_string(&path)?, &columns);
-        read().map(Self).map_err(bad_file(&path))
+    fn new(json: &str, columns: Vec<String>) -> PyResult<Self> {
+        forest::Forest::from_json(json, &columns).map(Self).map_err(failure)
     }
 
     fn scores(&self, py: Python<'_>, rows: PyBuffer<f32>) -> PyResult<Vec<f32>> {

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use fstnorm_core::grammar::walk::{Limits, Walker};
 use fstnorm_core::grammar::{Rule, far};
-use fstnorm_core::propose::limits_of;
 use fstnorm_core::user::rules::check_names;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
@@ -31,26 +30,20 @@ impl Grammar {
         self.0.iter().map(|(name, _)| name.as_str()).collect()
     }
 
-    /// Without `limits`, as far as the engine walks it for a word that is not standard.
-    #[pyo3(signature = (rule_name, word, lexicon, limits = None))]
     fn walk(
         &self,
         py: Python<'_>,
         rule_name: &str,
         word: &str,
         lexicon: Option<&Table>,
-        limits: Option<(usize, f32, f32, usize, f32)>,
+        limits: (usize, f32, f32, usize, f32),
     ) -> PyResult<Vec<(String, f32, u32, u8)>> {
         let Some((_, rule)) = self.0.iter().find(|(name, _)| name == rule_name) else {
             return Err(PyKeyError::new_err(rule_name.to_owned()));
         };
-        let own = limits.map(|(rewrites, grammar_cost, beam, steps, lexicon_weight)| {
-            let (finish_beam, word_starts) = (beam, steps);
-            Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight }
-        });
-        let Some(limits) = own.or_else(|| Some(limits_of(rule_name, word, false)?.1)) else {
-            return Ok(Vec::new());
-        };
+        let (rewrites, grammar_cost, beam, steps, lexicon_weight) = limits;
+        let (finish_beam, word_starts) = (beam, steps);
+        let limits = Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight };
         let found =
             py.detach(|| Walker::default().walk(word, rule, lexicon.map(|table| &table.0), limits));
         Ok(found.into_iter().map(|r| (r.text, r.grammar_cost, r.marks, r.mark_count)).collect())

@@ -60,6 +60,9 @@ impl Forest {
         for (number, tree) in trees.iter().enumerate() {
             let (mut found, root) = (Vec::new(), if tree.splits.is_empty() { !0 } else { 0 });
             let mut note = |column: usize, threshold: f32, left| {
+                // Packs of format 1 have LightGBM's threshold just below zero rounded to `-0.0`.
+                let is_rounded = threshold == 0.0 && threshold.is_sign_negative();
+                let threshold = if is_rounded { -f32::MIN_POSITIVE } else { threshold };
                 splits[*places.get(column)?].push((threshold, number, left));
                 Some(())
             };
@@ -179,6 +182,12 @@ mod tests {
         let forest = forest("[[0, 0.5, -1, 1], [1, 2.0, -2, -3]]").unwrap();
         let scores = [[9.0, 0.5], [2.0, 1.0], [3.0, 1.0]].map(|row| forest.score_row(&row));
         assert_eq!(scores, [1.5, 2.5, 4.5]);
+    }
+
+    #[test]
+    fn zero_is_above_a_threshold_of_minus_zero() {
+        let forest = forest("[[0, -0.0, -1, 1], [0, 0.0, -2, -3]]").unwrap();
+        assert_eq!([-1.0, 0.0, 1.0].map(|value| forest.score_row(&[0.0, value])), [1.5, 2.5, 4.5]);
     }
 
     #[test]

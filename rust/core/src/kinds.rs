@@ -24,10 +24,13 @@ pub const NAMES: [&str; 16] = [
 ];
 
 pub(crate) const ABBREVIATION: Kinds = 1 << 0;
+pub(crate) const CLITIC: Kinds = 1 << 1;
 pub(crate) const DIACRITIC: Kinds = 1 << 2;
+pub(crate) const FLOODING: Kinds = 1 << 3;
 pub(crate) const REBUS: Kinds = 1 << 4;
 pub(crate) const PHONETIC: Kinds = 1 << 5;
 pub(crate) const DROPPED: Kinds = 1 << 6;
+pub(crate) const TYPO: Kinds = 1 << 8;
 pub(crate) const SPLIT: Kinds = 1 << 9;
 pub(crate) const MERGE: Kinds = 1 << 10;
 pub(crate) const HOMOPHONE: Kinds = 1 << 11;

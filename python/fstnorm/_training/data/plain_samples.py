@@ -35,12 +35,12 @@ def unlisted_names(vocabulary: Vocabulary) -> list[str]:
 
 
 def clean_samples(
-    lines: Iterable[str], names: list[str], language: Language, segmenter: Segmenter, weight: float
+    lines: Iterable[str], names: list[str], segmenter: Segmenter, weight: float
 ) -> Iterator[Sample]:
     """Some lines lose their capitals and final stop, so that the trees learn to restore capitals,
     and do not take every line that lacks them for a line full of mistakes."""
     rng = random.Random(0)
-    for line in (waiting := (line for line in lines if not _elides_as_spoken(line, language))):
+    for line in (waiting := iter(lines)):
         if rng.random() < _JOINED_SHARE:
             line = f"{line} {next(waiting, '')}"
         if (draw := rng.random()) < _LOWER_CASE_SHARE:
@@ -74,7 +74,7 @@ def with_digits(lines: Iterable[str], digits: Mapping[str, str]) -> Iterator[str
         yield line
 
 
-def _elides_as_spoken(line: str, language: Language) -> bool:
+def elides_as_spoken(line: str, language: Language) -> bool:
     """Dialogue in novels has `j'suis` and `d'la`, which in a message we mend."""
     return any(
         word.startswith(language.elisions) and word not in language.elisions

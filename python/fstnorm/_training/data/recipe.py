@@ -8,6 +8,8 @@ from typing import Any
 
 from fstnorm._errors import FstnormError
 from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import Pair, read_pairs
+from fstnorm._training.data.labels import labelled_pairs
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Recipe:
         if not path.exists():
             raise FstnormError(f"the recipe needs {path}, which is missing; see docs/packs.md")
         return path
+
+    def pairs(self, source: dict[str, Any]) -> list[Pair]:
+        """Those of one `pairs` section."""
+        path = self.path(source["path"])
+        if "labels" in source:
+            return list(labelled_pairs(self.path(source["labels"]), path))
+        return read_pairs(path)[:: source.get("every", 1)]
 
     def corpus_paths(self, names: list[str]) -> list[Path]:
         """The language's corpus files that match any of `names`, which may be glob patterns."""

@@ -20,6 +20,7 @@ from fstnorm._training.lexicon.vocabulary import (
 from fstnorm._training.lm.ngram_models import estimate, spaced_letters
 
 _WORDS_FOR_SPELLING = 30_000
+_LEAST_COUNT = 3
 
 
 @dataclass
@@ -30,6 +31,8 @@ class PairVocabulary:
     text_counts: WordCounts
     inherited: Vocabulary
     blocked: set[str]
+    # How often each word is written in the language at large.
+    shares: dict[str, float]
 
     def list_words(self, words: Iterable[str]) -> None:
         """Take these for standard too, unless a base pack has its own view of them."""
@@ -77,7 +80,12 @@ class PairVocabulary:
             if not (word in self.inherited and self.inherited[word].flags):
                 flags[word] = flags.get(word, 0) | COMMON
         total = raw.everywhere.total()
-        own = vocabulary_of(flags, counts, {w: n / total for w, n in raw.everywhere.items()}, {})
+        typed = {word: count / total for word, count in raw.everywhere.items()}
+        own = vocabulary_of(flags, counts, typed | self.shares, {})
+        for word in self.shares:
+            # A small text has too few of most words to say how common they are.
+            if own[word].flags and counts.everywhere[word] < _LEAST_COUNT:
+                own[word] = own[word]._replace(standard_frequency=own[word].typed_frequency)
         if not self.inherited:
             return own
         # Frequencies from a few pairs would be far too high beside those of a whole corpus.

@@ -1,45 +1,17 @@
-"""Word classes for the second language model, which settles endings that sound alike.
+"""Word classes, by which the networks know a word that they have seldom seen.
 
-A word model has seen `j'ai mangé`, but not `j'ai téléchargé`. A class model has seen `j'ai` before
-a past participle many thousand times.
+They have seen `j'ai mangé`, but not `j'ai téléchargé`; and `j'ai` before a past participle many
+thousand times.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
-from fstnorm._training.lexicon.pronunciations import lexique_rows
 from fstnorm._training.lexicon.vocabulary import Vocabulary
 
 _WORDS_WITH_OWN_CLASS = 250
 _SHARED_CLASSES = 350
-# A reading that is rarer than this, among a word's readings, does not shape its class.
-_LEAST_READING_SHARE = 0.1
 _ENDING_LETTERS = 3
-
-
-def lexique_readings(path: Path) -> dict[str, str]:
-    """Each word's usual readings, as one label: part of speech, gender, number and verb forms."""
-    frequencies: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in lexique_rows(path):
-        forms = sorted(set(row["infover"].split(";")) - {""})
-        # Lexique lists the slips of its subtitles too, such as `mangé` for an infinitive.
-        for main_form in ("par:pas", "inf"):
-            if main_form in forms and (main_form == "inf") == (row["ortho"] == row["lemme"]):
-                forms = (
-                    [main_form] if row["ortho"][-1] in "éer" and len(row["ortho"]) > 4 else forms
-                )
-        reading = "/".join([row["cgram"], row["genre"], row["nombre"], *forms])
-        frequency = sum(float(row[name].replace(",", ".")) for name in ("freqfilms2", "freqlivres"))
-        frequencies[row["ortho"]][reading] = frequency + 0.01
-    return {
-        word: " ".join(
-            sorted(
-                r for r, f in readings.items() if f >= _LEAST_READING_SHARE * sum(readings.values())
-            )
-        )
-        for word, readings in frequencies.items()
-    }
 
 
 def with_classes(vocabulary: Vocabulary, readings: Mapping[str, str]) -> Vocabulary:

@@ -11,7 +11,9 @@ from pathlib import Path
 from fstnorm import _core
 from fstnorm._pack import Pack
 from fstnorm._pack.files import FILES
+from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Materials, Sample, assemble
+from fstnorm._training.data.corpus import ModelText
 from fstnorm._training.lexicon.vocabulary import read_vocabulary
 from fstnorm._training.ranker.rows import describe, examiner_of
 
@@ -26,14 +28,20 @@ _MOST_PASSES = 4
 
 
 def context_scorer(
-    materials: Materials, samples: list[Sample], sentences: list[str], seed: int
+    materials: Materials,
+    samples: list[Sample],
+    text: list[str],
+    seed: int,
+    is_as_read: bool = False,
 ) -> bytes:
-    """`sentences` are standard text, as the language models read it."""
+    """`text` is standard. Without `is_as_read`, its words are not yet those of the models."""
     with tempfile.TemporaryDirectory(dir=materials.folder.parent) as scratch:
         _LOG.info("finding the words that could be typed for each other")
         assemble(Path(scratch), materials, samples, tools=None)
         pack = Pack(Path(scratch))
-        vocabulary = _core.Vocabulary(pack.language, pack.evidence)
+        segmenter = Segmenter(pack.language, pack.evidence)
+        vocabulary = segmenter.vocabulary
+        sentences = text if is_as_read else list(ModelText(segmenter).sentences(text))
         groups = [
             [" ".join(vocabulary.model_words(text)) for text in texts]
             for texts in _confusable(pack, sentences)

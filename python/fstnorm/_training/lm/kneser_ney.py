@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 _START, _END, _UNKNOWN = "<s>", "</s>", "<unk>"
@@ -54,6 +54,16 @@ def write_arpa(
                 backoff = f"\t{math.log10(backoffs.get(ngram, 1.0)):.6g}" if n < order else ""
                 file.write(f"{math.log10(probabilities[ngram]):.5f}\t{' '.join(ngram)}{backoff}\n")
         file.write("\n\\end\\\n")
+
+
+def write_unigrams(shares: Mapping[str, float], vocabulary_size: int, path: Path) -> None:
+    """A model without context. KenLM reads none of order 1, so it has one idle bigram."""
+    least = min(shares.values(), default=1 / vocabulary_size)
+    known = {**shares, _UNKNOWN: least / 10, _END: least, _START: 1.0}
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(f"\\data\\\nngram 1={len(known)}\nngram 2=1\n\n\\1-grams:\n")
+        file.writelines(f"{math.log10(share):.2f}\t{word}\t0\n" for word, share in known.items())
+        file.write(f"\n\\2-grams:\n{math.log10(least):.2f}\t{_START} {_END}\n\n\\end\\\n")
 
 
 def _adjusted_counts(sentences: Iterable[str], order: int) -> list[Counter[Ngram]]:

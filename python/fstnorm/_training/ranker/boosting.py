@@ -1,5 +1,6 @@
 """Boosted trees that pick one row out of each group, on top of scores that are already there."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
+from fstnorm._core import Forest
 from fstnorm._training.ranker.rows import Rows
 
 Floats = NDArray[np.float64]
@@ -32,6 +34,25 @@ class Groups:
         names = cls.__dataclass_fields__
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
+    def among(self, weights: Floats) -> "Groups":
+        """Those whose new weight is not 0."""
+        kept = weights > 0
+        rows = np.repeat(kept, self.sizes)
+        return Groups(
+            self.rows[rows], self.costs[rows], self.sizes[kept], self.right[kept], weights[kept]
+        )
+
+    @property
+    def starts(self) -> NDArray[np.int64]:
+        return np.asarray(self.sizes.cumsum() - self.sizes)
+
+    def shares(self, scores: Floats) -> Floats:
+        """Each row's probability within its group."""
+        starts = self.starts
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), self.sizes))
+        shares: Floats = odds / np.repeat(np.add.reduceat(odds, starts), self.sizes)
+        return shares
+
 
 class Schedule(NamedTuple):
     rounds: int
@@ -43,6 +64,12 @@ class Schedule(NamedTuple):
     randomized: bool = True
 
 
+_QUICK = Schedule(rounds=40, learning_rate=0.25, leaves=31, seed=0, damping=5.0, randomized=False)
+_QUICK_SHARE = 0.3
+_TELLING_DOUBT = 0.02
+_LEAST_CHANCE = 0.06
+
+
 def fit_forest(
     groups: Groups,
     columns: Sequence[str],
@@ -52,7 +79,7 @@ def fit_forest(
 ) -> tuple[dict[str, Any], list[float]]:
     """Minimize the softmax loss of each group. Returns the trees as a pack stores them, and the
     weights of the costs. With `start`, the scores of earlier trees, those weights stay fixed."""
-    starts = groups.sizes.cumsum() - groups.sizes
+    starts = groups.starts
     is_right = np.zeros(len(groups.rows))
     is_right[starts + groups.right] = 1
     row_weights = np.repeat(groups.weights, groups.sizes)
@@ -61,9 +88,7 @@ def fit_forest(
 
     def gradients(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
         nonlocal rounds_done, weights
-        scores = scores - groups.costs @ weights + (0 if start is None else start)
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), groups.sizes))
-        shares = odds / np.repeat(np.add.reduceat(odds, starts), groups.sizes)
+        shares = groups.shares(scores - groups.costs @ weights + (0 if start is None else start))
         slope = row_weights * (shares - is_right)
         rounds_done += 1
         if (
@@ -90,6 +115,26 @@ def fit_forest(
     }
     trees = _boosted(settings, columns, schedule.rounds, data=groups.rows)
     return trees, [round(weight, 4) for weight in weights.tolist()]
+
+
+def telling_groups(
+    groups: Groups, columns: Sequence[str], cost_weights: Sequence[float], seed: int
+) -> NDArray[np.float64]:
+    """New weights, which are 0 for most of the groups that a few quick trees already get right.
+
+    Nine words in ten are plainly right, and would take nine tenths of the time.
+    """
+    rng = np.random.default_rng(seed)
+    some = groups.among(groups.weights * (rng.random(len(groups.sizes)) < _QUICK_SHARE))
+    trees, weights = fit_forest(some, columns, _QUICK._replace(seed=seed), cost_weights)
+    scores = scores_of(trees, columns, groups.rows) - groups.costs @ weights
+    doubt = 1 - groups.shares(scores)[groups.starts + groups.right]
+    chance = np.clip(doubt / _TELLING_DOUBT, _LEAST_CHANCE, 1)
+    return np.where(rng.random(len(chance)) < chance, groups.weights / chance, 0)
+
+
+def scores_of(trees: Trees, columns: Sequence[str], rows: Rows) -> Floats:
+    return np.array(Forest(json.dumps(trees), columns).scores(rows) if len(rows) else [])
 
 
 def fit_log_odds(
@@ -174,8 +219,16 @@ def _stored(root: dict[str, Any]) -> tuple[list[Any], list[float]]:
         number = len(splits)
         splits.append(None)
         children = add(node["left_child"]), add(node["right_child"])
-        splits[number] = (node["split_feature"], round(node["threshold"], 5), *children)
+        splits[number] = (node["split_feature"], _shortest(node["threshold"]), *children)
         return number
 
     add(root)
     return splits, leaves
+
+
+def _shortest(threshold: float) -> float:
+    """The 32-bit float that parts all such floats as `threshold` does, in the fewest digits."""
+    nearest = np.float32(threshold)
+    return float(
+        str(nearest if float(nearest) <= threshold else np.nextafter(nearest, np.float32("-inf")))
+    )

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fstnorm._core import CURVE_COLUMNS, JUDGE_COLUMNS, Forest
+from fstnorm._core import CURVE_COLUMNS, JUDGE_COLUMNS
 from fstnorm._kinds import BIT
 from fstnorm._pack import Pack
 from fstnorm._pack.files import FILES
 from fstnorm._pack.language import word_key
 from fstnorm._training.assemble import Sample
-from fstnorm._training.ranker.boosting import Floats, Trees, fit_log_odds, stacked
+from fstnorm._training.ranker.boosting import Floats, Trees, fit_log_odds, scores_of, stacked
 from fstnorm._training.ranker.rows import Rows, examiner_of
 
 # With few changes to go by, the curve stays near this one: the posterior, a little less sure.
@@ -43,7 +43,9 @@ def outcomes_of(pack: Pack, samples: list[Sample]) -> Outcomes:
             if None in golds or (kinds & BIT["dialect"] and not sample.mends_dialect):
                 continue
             rows.append(row)
-            right.append(split(word_key(" ".join(filter(None, golds)))) == split(text))
+            gold = word_key(" ".join(filter(None, golds)))
+            # Where only a hyphen is put in, the words are the same in any case.
+            right.append(gold == text if span > 1 and "-" in text else split(gold) == split(text))
             weights.append(sample.weight)
     table = np.frombuffer(b"".join(rows), "<f4").reshape(-1, len(JUDGE_COLUMNS))
     return Outcomes(table, np.array(right, bool), np.array(weights, float))
@@ -53,15 +55,13 @@ def fit_judge(outcomes: Outcomes, base: Pack | None, seed: int) -> tuple[list[fl
     """The curve, and the trees that correct it. Those of a `base` come first, and stay."""
     rows, right, weights = outcomes
     earlier: dict[str, Any] = {"columns": [], "trees": []}
-    start = np.zeros(len(rows))
     if base and base.has(FILES.JUDGE):
         curve, earlier = base.manifest["calibration"], base.read_json(FILES.JUDGE)
-        start += Forest(base.file(FILES.JUDGE), JUDGE_COLUMNS).scores(rows) if len(rows) else 0
     else:
         curve = _fit_curve(rows[:, : len(CURVE_COLUMNS)].astype(float), right, weights)
     if not (rounds := min(_MOST_TREES, len(rows) // _CHANGES_FOR_EACH_TREE)):
         return curve, earlier
-    start += rows[:, : len(curve)] @ curve
+    start = rows[:, : len(curve)] @ curve + scores_of(earlier, JUDGE_COLUMNS, rows)
     directions = {name: _DIRECTIONS.get(name, 0) for name in JUDGE_COLUMNS}
     return curve, stacked(
         earlier, fit_log_odds(rows, right, weights, start, directions, rounds, seed)

@@ -89,7 +89,7 @@ def _gold_for(sample: Sample, golds: list[str], position: int, key: str) -> str 
 def _number_of(gold: str | None, options: Described, language: Language) -> int | None:
     if gold is None:
         return None
-    if gold in options.texts and language.split(gold) != language.split(options.texts[0]):
+    if gold in options.texts:
         return options.texts.index(gold)
     words = language.split(gold)
     return next((n for n, text in enumerate(options.texts) if language.split(text) == words), None)

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc, is_nfd};
 
-use crate::pack::language::{APOSTROPHES, Language, is_one_char};
+use crate::pack::language::{APOSTROPHES, INNER_APOSTROPHES, Language, is_one_char};
 use crate::segment::settings::is_shouting;
 use crate::segment::{Shape, Token};
 
@@ -34,7 +34,7 @@ impl<'a> Writer<'a> {
             end = after.start - self.line[end..after.start].trim_start_matches(' ').len();
         }
         if key.contains('\'') {
-            let own = first.text.chars().find(|c| APOSTROPHES.contains(c));
+            let own = first.text.chars().find(|c| INNER_APOSTROPHES.contains(c));
             text = text
                 .replace('\'', own.unwrap_or_else(|| self.apostrophe()).encode_utf8(&mut [0; 4]));
         }

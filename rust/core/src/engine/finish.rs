@@ -12,7 +12,7 @@ use crate::texts::Text;
 use crate::user::lists::claim_at;
 
 /// An edit that is more likely wrong than right is not made.
-const LEAST_CONFIDENCE: f64 = 0.0;
+const LEAST_CONFIDENCE: f64 = 0.5;
 
 /// An edit, the position of its first token, and the key that it writes.
 type Placed = (usize, Text, Edit);

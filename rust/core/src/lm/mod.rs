@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::lattice::{CLASSES, Costs, WORDS};
-use crate::pack::evidence::Evidence;
+use crate::pack::evidence::{Evidence, OWN};
 use crate::pack::language::has;
 use crate::pack::{Pack, Vocabulary};
 use crate::segment::{NUMBER, OTHER, STOP};
@@ -23,6 +23,7 @@ use ngram::Model;
 /// KenLM's own entry for a word that it has not seen.
 pub const UNKNOWN: &str = "<unk>";
 const SYMBOLS: [&str; 5] = [NUMBER, OTHER, STOP, ",", "?"];
+const SHORTEST_COMPOUND_BYTES: usize = 7;
 /// Few enough that what is remembered stays in the processor's cache.
 const REMEMBERED_STEPS: usize = 1 << 13;
 /// What it costs to elide a word before one that does not allow it: more than anything can repay.
@@ -56,12 +57,16 @@ impl Models {
 /// worth learning.
 pub fn model_word<'a>(vocabulary: &Vocabulary, word: &'a str) -> &'a str {
     let evidence = Evidence::of_word(&vocabulary.evidence, word);
-    if evidence.is_standard() || SYMBOLS.contains(&word) || word == UNKNOWN {
+    if evidence.flags & OWN != 0 {
+        OTHER
+    } else if evidence.is_standard() || SYMBOLS.contains(&word) || word == UNKNOWN {
         word
     } else if word.bytes().all(|byte| byte.is_ascii_digit()) {
         if has(&vocabulary.language.singular_numbers, word) { OTHER } else { NUMBER }
     } else {
-        vocabulary.head_of_compound(word).filter(|_| evidence.flags == 0).unwrap_or(OTHER)
+        // A compound fits where its last part would. A short word may look like one by chance.
+        let may_be_one = evidence.flags == 0 && word.len() >= SHORTEST_COMPOUND_BYTES;
+        may_be_one.then(|| vocabulary.head_of_compound(word)).flatten().unwrap_or(OTHER)
     }
 }
 

@@ -10,19 +10,24 @@ const LEAST_USES: u8 = 2;
 impl Vocabulary {
     /// Whether listed compounds start with `first` and end with `last` often enough to expect more.
     pub fn may_compound(&self, first: &str, last: &str) -> bool {
-        let known = |part| Evidence::of_word(&self.evidence, part);
         self.language.compounds
             && first.len().min(last.len()) >= SHORTEST_PART_BYTES
-            && known(last).uses_as_last() >= LEAST_USES
-            && known(first).uses_as_first() >= LEAST_USES
+            && Evidence::of_word(&self.evidence, last).uses_as_last() >= LEAST_USES
+            && self.uses_as_first(first) >= LEAST_USES
+    }
+
+    /// See [`Evidence::compound_uses`]. `first` may end in linking letters.
+    pub fn uses_as_first(&self, first: &str) -> u8 {
+        let each = self
+            .unlinked(first)
+            .map(|bare| Evidence::of_word(&self.evidence, bare).uses_as_first());
+        each.max().unwrap_or(0)
     }
 
     /// The last part of `word`, as long as it can be, if it could be a compound.
     pub fn head_of_compound<'a>(&self, word: &'a str) -> Option<&'a str> {
-        let starts =
-            |first: &str, last| self.unlinked(first).any(|bare| self.may_compound(bare, last));
         let mut cuts = cuts(word).take_while(|_| self.language.compounds);
-        cuts.find(|&(first, last)| starts(first, last)).map(|(_, last)| last)
+        cuts.find(|&(first, last)| self.may_compound(first, last)).map(|(_, last)| last)
     }
 
     /// The shorter half, in bytes, of the most even cut of `word` into two common words; else 0.

@@ -10,11 +10,13 @@ pub const NAME: u8 = 2;
 pub const INFORMAL: u8 = 4;
 /// The table of dialect lists it.
 pub const REGIONAL: u8 = 8;
+/// It is one of a user's own words: never edited, and a name to the models.
+pub const OWN: u8 = 16;
 
 /// One byte each, in this order from the lowest. Frequencies are in tenths of a Zipf unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Evidence {
-    /// [`COMMON`], [`NAME`], [`INFORMAL`] and [`REGIONAL`].
+    /// [`COMMON`], [`NAME`], [`INFORMAL`], [`REGIONAL`] and [`OWN`].
     pub flags: u8,
     /// How often people write it, rightly or wrongly.
     pub typed_frequency: u8,

@@ -8,6 +8,8 @@ use crate::segment::patterns::compiled;
 
 /// All that people type for an apostrophe.
 pub const APOSTROPHES: [char; 4] = ['\'', '’', 'ʼ', '´'];
+/// The same between two letters, where no quotation or code can start.
+pub const INNER_APOSTROPHES: [char; 6] = ['\'', '’', 'ʼ', '´', '`', '‘'];
 
 /// Every setting but `letters` may be left out.
 #[derive(Clone, Deserialize, Serialize)]
@@ -19,11 +21,14 @@ pub struct Language {
     pub one_letter_words: String,
     pub elisions: Vec<String>,
     pub elide_before: String,
+    pub elided_vowels: String,
     pub clipped: Vec<String>,
     pub detached_endings: Vec<String>,
     pub inclusive_endings: Vec<String>,
     pub signs: Vec<String>,
     pub stress_marks: String,
+    pub optional_accents: String,
+    pub told_by_accent: Vec<String>,
     pub laughter: String,
     pub units: Vec<String>,
     pub singular_numbers: Vec<String>,
@@ -47,11 +52,14 @@ impl Default for Language {
             one_letter_words: String::new(),
             elisions: Vec::new(),
             elide_before: String::new(),
+            elided_vowels: String::new(),
             clipped: Vec::new(),
             detached_endings: Vec::new(),
             inclusive_endings: list(&[".e", ".e.s"]),
             signs: Vec::new(),
             stress_marks: String::new(),
+            optional_accents: String::new(),
+            told_by_accent: Vec::new(),
             laughter: String::new(),
             units: Vec::new(),
             singular_numbers: list(&["1"]),
@@ -78,7 +86,7 @@ pub fn word_key(text: &str) -> String {
 
 /// The same, with its capitals.
 pub fn exact_key(text: &str) -> String {
-    text.nfc().map(|c| if APOSTROPHES.contains(&c) { '\'' } else { c }).collect()
+    text.nfc().map(|c| if INNER_APOSTROPHES.contains(&c) { '\'' } else { c }).collect()
 }
 
 pub(crate) fn has(list: &[String], word: &str) -> bool {
@@ -120,6 +128,12 @@ impl Language {
     /// Whether an elided word may stand before `key`.
     pub fn allows_elision(&self, key: &str) -> bool {
         key.starts_with(|first| self.elide_before.contains(first))
+    }
+
+    /// `qu'` for `que`.
+    pub fn elided(&self, key: &str) -> Option<&str> {
+        let stem = key.strip_suffix(|last| self.elided_vowels.contains(last))?;
+        self.elisions.iter().map(String::as_str).find(|each| each.strip_suffix('\'') == Some(stem))
     }
 
     /// The elided word that `key` starts with, and the rest, if the rest allows the elision.

@@ -3,13 +3,15 @@
 //! `bcp` becomes `beaucoup` by a table, and `kzouuu` becomes `ik zou` by the stacked rule.
 
 use super::source::{Asked, OPEN, Proposal, STACKED, Source, TABLE};
-use crate::grammar::walk::{Limits, Walker};
+use crate::grammar::walk::{Limits, Rewrite, Walker};
 use crate::grammar::{OPEN_RULE, Rule, SLIP_RULE, STACKED_RULE};
 use crate::kinds;
 use crate::pack::table::Table;
 
 /// Nearly every shorter string is one slip away from several words.
-const SHORTEST_WITH_SLIP: usize = 5;
+const SHORTEST_WITH_SLIP: usize = 3;
+/// As in the grammar's own rule for three letters or more.
+const FLOOD_COST: f32 = 1.5;
 /// A lexicon's values are eighths of a nat, and count for less than the grammar's costs.
 const LEXICON_WEIGHT: f32 = 0.7 / 8.0;
 
@@ -18,9 +20,9 @@ const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, steps: usize) -> 
     Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight }
 }
 const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
-const FOR_STANDARD_WORDS: Limits = limits(8, 6.9, 7.5, 40);
+const FOR_STANDARD_WORDS: Limits = limits(10, 6.9, 8.5, 60);
 const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 16.0, 10.5, 100) };
-const FOR_ONE_SLIP: Limits = limits(3, 10.0, 16.0, 40);
+pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 60);
 const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
 
 /// The column that a rule fills, and how far it is walked. None if it is not tried on this word.
@@ -43,7 +45,16 @@ impl Source for Rule {
         else {
             return;
         };
-        for rewrite in walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits) {
+        let mut rewrites = walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits);
+        // The stacked rule reaches `bcpppp` too, but only after more steps than it is given.
+        if let Some(bare) = without_final_flood(key).filter(|_| column == TABLE) {
+            rewrites.extend(walker.walk(bare, rule, Some(lexicon), limits).into_iter().map(|own| Rewrite {
+                grammar_cost: own.grammar_cost + FLOOD_COST,
+                marks: own.marks | kinds::FLOODING,
+                ..own
+            }));
+        }
+        for rewrite in rewrites {
             let mut text = rewrite.text;
             let from_a_table = rewrite.marks & (kinds::ABBREVIATION | kinds::DIALECT) != 0;
             if column == STACKED && !from_a_table && text.contains('-') {
@@ -53,6 +64,12 @@ impl Source for Rule {
             found.push(Proposal { text, kinds, column, cost: rewrite.grammar_cost });
         }
     }
+}
+
+fn without_final_flood(key: &str) -> Option<&str> {
+    let last = key.chars().next_back()?;
+    let end = key.trim_end_matches(last).len() + last.len_utf8();
+    (key.len() - end >= 2 * last.len_utf8()).then(|| &key[..end])
 }
 
 /// The walk lets a hyphen join any two words, which only a table can vouch for.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::grammar::walk::Walker;
-use crate::grammar::{Rule, far};
+use crate::grammar::{Rule, SLIP_RULE, far};
 use crate::host::Host;
 use crate::kinds::{self, Kinds};
 use crate::pack::evidence::{Evidence, REGIONAL};
@@ -15,6 +15,7 @@ use crate::segment::settings::{Setting, settings_of};
 use crate::segment::{Shape, Token};
 use crate::texts::{Text, Texts};
 
+mod compounds;
 mod grammar;
 mod memory;
 mod sound;
@@ -68,12 +69,15 @@ impl Proposer {
         for name in &pack.manifest.grammars {
             rules.extend(pack.read(name, |bytes| far::read(&bytes))?);
         }
+        let slips = rules.iter().find(|rule| rule.0 == SLIP_RULE && vocabulary.language.compounds);
+        let compounds = slips.map(|rule| Box::new(compounds::Compounds(Arc::clone(&rule.1))) as _);
         let mut sources = Vec::from_iter(
             rules.into_iter().chain(own_rules).map(|rule| Box::new(rule) as Box<dyn Source>),
         );
         let (replacements, merges) = (pack.table(files::REPLACEMENTS)?, pack.table(files::MERGES)?);
         sources.push(Box::new(memory::Memory { replacements, merges }));
         sources.push(Box::new(spacing::Spacing));
+        sources.extend(compounds);
         let blocked =
             pack.read_text(files::BLOCKED, |text| Ok(text.lines().map(String::from).collect()))?;
         Ok(Self {

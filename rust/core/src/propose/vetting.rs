@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::pack::Vocabulary;
+use crate::pack::evidence::Evidence;
 use crate::pack::language::{has, is_all};
 
 /// The rules, with the words that no edit may write.
@@ -25,12 +27,16 @@ impl Vetter {
         {
             return false;
         }
+        if self.is_other_accepted_spelling(key, text) {
+            return false;
+        }
         if is_all(text, char::is_alphabetic) {
             return !self.blocked.contains(text);
         }
         let is_badly_spaced =
             text.split(' ').any(|word| word.is_empty() || word.contains(char::is_whitespace));
-        if is_badly_spaced || text.split([' ', '-']).eq(key.split([' ', '-'])) {
+        // Only a merge may do no more than put a hyphen in.
+        if is_badly_spaced || (!key.contains(' ') && text.split([' ', '-']).eq(key.split('-'))) {
             return false;
         }
         let words = self.vocabulary.language.split(text);
@@ -38,5 +44,15 @@ impl Vetter {
         let is_typed_twice = |word: &str| key.matches(|c| word.starts_with(c)).count() > 1;
         words.windows(2).all(|pair| pair[0] != pair[1] || is_typed_twice(pair[0]))
             && words.iter().all(|&word| !self.blocked.contains(word))
+    }
+
+    /// `maitre` and `maître`.
+    fn is_other_accepted_spelling(&self, key: &str, text: &str) -> bool {
+        let language = &self.vocabulary.language;
+        let bare =
+            |c: char| c.nfd().next().filter(|_| language.optional_accents.contains(c)).unwrap_or(c);
+        key.chars().map(bare).eq(text.chars().map(bare))
+            && !has(&language.told_by_accent, &String::from_iter(key.chars().map(bare)))
+            && Evidence::of_word(&self.vocabulary.evidence, key).is_standard()
     }
 }

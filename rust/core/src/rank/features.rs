@@ -6,7 +6,7 @@ use crate::pack::Vocabulary;
 use crate::pack::evidence::{self, COMMON, Evidence, INFORMAL, NAME};
 
 /// The columns of [`Typed::describe`]. Trained trees refer to them by name.
-pub const NAMES: [&str; 42] = [
+pub const NAMES: [&str; 50] = [
     "word_common",
     "word_name",
     "word_informal",
@@ -49,6 +49,14 @@ pub const NAMES: [&str; 42] = [
     "common_suffix",
     "word_middle",
     "candidate_middle",
+    "first_frequency",
+    "first_length",
+    "first_uses",
+    "first_uses_as_last",
+    "last_frequency",
+    "last_uses",
+    "hyphen_gain",
+    "is_transposition",
 ];
 
 /// A typed word, with the columns that all of its rows share.
@@ -56,6 +64,7 @@ pub struct Typed<'a> {
     vocabulary: &'a Vocabulary,
     spelling: Spelling,
     columns: [f32; 4],
+    parts: Option<[f32; 6]>,
 }
 
 impl<'a> Typed<'a> {
@@ -70,7 +79,7 @@ impl<'a> Typed<'a> {
             spelling.chars.chunk_by(PartialEq::eq).map(<[char]>::len).max().unwrap_or(0) as f32,
             vocabulary.shorter_part(key) as f32,
         ];
-        Self { vocabulary, spelling, columns }
+        Self { vocabulary, spelling, columns, parts: part_columns(vocabulary, key) }
     }
 
     /// Appends the columns of [`NAMES`] to `row`.
@@ -80,7 +89,35 @@ impl<'a> Typed<'a> {
         row.extend(self.columns);
         row.extend(standard.columns());
         row.extend(edit_columns(&self.spelling, &standard));
+        row.extend(
+            self.parts.or_else(|| part_columns(self.vocabulary, candidate)).unwrap_or_default(),
+        );
+        let (typed, written) = (&self.spelling.chars, &standard.chars);
+        let hyphens = |chars: &[char]| chars.iter().filter(|&&c| c == '-').count() as f32;
+        let swaps = |at: usize| {
+            typed[at + 1..].starts_with(&[written[at]])
+                && written[at + 1..].starts_with(&[typed[at]])
+                && typed[at + 2..] == written[at + 2..]
+        };
+        let first_unlike = typed.iter().zip(written).position(|(a, b)| a != b);
+        row.extend([hyphens(written) - hyphens(typed), f32::from(first_unlike.is_some_and(swaps))]);
     }
+}
+
+/// Of the two words that a merge joins or a split makes.
+fn part_columns(vocabulary: &Vocabulary, text: &str) -> Option<[f32; 6]> {
+    let (first, last) = text.split_once(' ')?;
+    let [of_first, of_last] =
+        [first, last].map(|word| Evidence::of_word(&vocabulary.evidence, word));
+    let columns = [
+        of_first.typed_frequency,
+        first.chars().count() as u8,
+        vocabulary.uses_as_first(first),
+        of_first.uses_as_last(),
+        of_last.typed_frequency,
+        of_last.uses_as_last(),
+    ];
+    Some(columns.map(f32::from))
 }
 
 /// A text seen ever more coarsely, so that edits of one sort cost nothing in one of the views.

@@ -27,7 +27,7 @@ use describe::{COST_ALONE, Describer, WIDTH};
 use shortlists::Shortlist;
 
 /// Context seldom makes up for more than this many nats, out of context, behind a word's best choice.
-const BEAM: f32 = 5.5;
+const BEAM: f32 = 6.5;
 const MOST_CHANGES: usize = 6;
 /// Other settings may rank the candidates a little differently.
 const SHORTLIST_BEAM: f32 = BEAM + 1.0;
@@ -40,6 +40,8 @@ const NOISY_SETTING: Setting = Setting {
     line_noise: 3,
     line_is_tidy: false,
     line_has_accents: false,
+    elision_is_due: false,
+    follows_elision: false,
 };
 
 /// A candidate, as far as the trees can tell it from others.
@@ -103,7 +105,14 @@ impl Ranker {
     ) -> (Shortlist, Vec<Described>) {
         let (rows, field) = self.describer.rows(reader, &candidates, None);
         let mut described = self.binned(&candidates, &rows);
-        let best = self.best(&described, NOISY_SETTING, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES);
+        // An elision can be due only for a word that has an elided form.
+        let elision_is_due =
+            self.describer.vocabulary.language.elided(&candidates[0].text).is_some();
+        let settings = [NOISY_SETTING, Setting { elision_is_due, ..NOISY_SETTING }];
+        let each = settings[..=usize::from(elision_is_due)].iter();
+        let best = Vec::from_iter(each.flat_map(|&setting| {
+            self.best(&described, setting, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES)
+        }));
         let is_listed =
             |number| !best.is_empty() && (number == 0 || best.iter().any(|&(n, _)| n == number));
         let candidates =

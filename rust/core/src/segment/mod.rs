@@ -8,10 +8,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Result;
 use crate::pack::Vocabulary;
-use crate::pack::evidence::{Evidence, INFORMAL, NAME};
-use crate::pack::language::{APOSTROPHES, has, word_key};
+use crate::pack::evidence::{Evidence, INFORMAL, NAME, OWN};
+use crate::pack::language::{INNER_APOSTROPHES, has, word_key};
 use crate::texts::Texts;
 
+mod boundaries;
 mod chunks;
 mod cut;
 mod neighbours;
@@ -40,7 +41,7 @@ pub struct Segmenter {
 #[derive(Default)]
 pub struct Chunks {
     known: FxHashMap<Box<str>, (u32, u32)>,
-    /// The first ends a sentence, and the second stands for a chunk that is too long.
+    /// The first ends a sentence, and the second stands for a chunk that is not cut.
     pieces: Vec<Piece>,
 }
 
@@ -73,8 +74,17 @@ impl Segmenter {
         // First as numbers, since `known` grows meanwhile.
         let (mut placed, mut ends) = (Vec::new(), Vec::with_capacity(messages.len()));
         for message in messages {
-            for (start, chunk) in chunks::chunks(message) {
-                placed.push((start, chunk, self.pieces_of(chunk, known, texts)));
+            let mut end = 0;
+            for chunks::Chunk { start, text, is_verbatim } in chunks::chunks(message) {
+                if end > 0 && start > end && breaks_sentence(&message[end..start], text) {
+                    placed.push((end, "", (0, 1)));
+                }
+                placed.push((
+                    start,
+                    text,
+                    if is_verbatim { (1, 1) } else { self.pieces_of(text, known, texts) },
+                ));
+                end = start + text.len();
             }
             ends.push(placed.len());
         }
@@ -125,6 +135,9 @@ impl Segmenter {
         let cut = cut::plain_cut(chunk, &self.vocabulary.language)
             .unwrap_or_else(|| self.patterns.cut(chunk));
         let pieces = self.pieces(chunk, &cut);
+        if pieces.iter().any(|piece| piece.is_word) && !boundaries::are_plain(chunk, &pieces) {
+            return *known.known.entry(chunk.into()).or_insert((1, 1));
+        }
         let found = (known.pieces.len() as u32, pieces.len() as u32);
         known.pieces.extend(
             pieces.into_iter().map(|piece| Piece { text: texts.number(&piece.key), ..piece }),
@@ -158,7 +171,7 @@ impl Segmenter {
 
     /// Parts elided words from their hosts, and cuts compounds that no word list has.
     fn add_words(&self, mut text: &str, hyphenated: bool, pieces: &mut Vec<Piece>) {
-        while let Some((at, mark)) = text.match_indices(APOSTROPHES).next()
+        while let Some((at, mark)) = text.match_indices(INNER_APOSTROPHES).next()
             && self.vocabulary.language.split_elision(&word_key(text)).is_some()
         {
             let elided;
@@ -191,6 +204,7 @@ impl Segmenter {
         let evidence = Evidence::of_word(&self.vocabulary.evidence, &key);
         let laughter = !key.is_empty() && self.laughter.is_match(key.as_bytes()).unwrap_or(false);
         let protected = laughter
+            || evidence.flags & OWN != 0
             || shape == Shape::Mixed
             || key.contains('-')
             || (hyphenated && len_chars == 1)
@@ -205,6 +219,8 @@ impl Segmenter {
             standard: evidence.is_standard() || named || protected,
             foreign: evidence.is_foreign(),
             informal: laughter || evidence.flags == INFORMAL,
+            may_elide: language.elided(&key).is_some(),
+            allows_elision: language.allows_elision(&key),
             binds: neighbours::binds(&key, language),
             key: key.into(),
             text: Default::default(),
@@ -235,6 +251,11 @@ impl Segmenter {
             )
             .is_standard()
     }
+}
+
+/// A line may also be wrapped in mid-sentence.
+fn breaks_sentence(space: &str, next: &str) -> bool {
+    space != " " && space.matches('\n').count() > usize::from(next.starts_with(char::is_lowercase))
 }
 
 #[cfg(test)]

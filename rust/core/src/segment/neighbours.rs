@@ -29,6 +29,14 @@ pub(super) fn protect(line: &str, tokens: &mut [Token<'_>], language: &Language,
         if token.editable && punctuation.protects(&token) {
             tokens[at].editable = false;
         }
+        // The rest of a word that was broken at the end of a line.
+        if after.editable
+            && !after.piece.standard
+            && token.text.len() > 1
+            && token.text.ends_with('-')
+        {
+            tokens[at + 1].editable = false;
+        }
         if !token.piece.binds {
             continue;
         }

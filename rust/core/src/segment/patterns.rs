@@ -10,7 +10,7 @@ use crate::pack::language::Language;
 /// stands for the apostrophes, and `START` and `END` for the edges of a word.
 const SILENT: [&str; 10] = [
     r"(?i:[a-z]{2,10}://|www\.|mailto:)\S+",
-    r"</?[A-Za-z!][^<>\n]{0,300}>",
+    r"</?[A-Za-z!][^<>]{0,1000}>",
     // A terminal's colour codes.
     r"\x1b\[[0-9;]*[A-Za-z]",
     r"&(?:[A-Za-z]{2,8}|#\w{2,7});",
@@ -54,8 +54,8 @@ const NUMBER: [&str; 4] = [
 const WORD: [&str; 4] = [
     r"^(?:SIGNS)(?=[.,!?]*$)",
     r"START[APOS](?i:CLIPPED)(?![\wAPOS])",
-    r"(?i:ELIDED)[APOS](?!\p{L})",
-    r"LETTERS(?:[APOS-]LETTERS)*+",
+    r"(?i:ELIDED)[APOS](?![\p{L}\x{fffd}])",
+    r"LETTERS(?:[APOS`‘-]LETTERS)*+",
 ];
 const SHORTHANDS: [(&str, &str); 4] = [
     ("LETTERS", r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Grapheme_Extend}\p{EMod}\x{200d}]*+"),

@@ -67,6 +67,10 @@ pub struct Piece {
     pub foreign: bool,
     /// Slang or laughter that is left as it is.
     pub informal: bool,
+    /// It has an elided form.
+    pub may_elide: bool,
+    /// An elided word may stand before it.
+    pub allows_elision: bool,
     /// A unit, an ending, a sign or an apostrophe, which may protect itself or a neighbour.
     pub(super) binds: bool,
 }

@@ -9,7 +9,7 @@ const NOISE_STEPS: [f64; 3] = [0.0, 0.12, 0.3];
 const CLOSING_MARKS: [&str; 9] = [".", "!", "?", "»", "\"", "”", "’", "'", ")"];
 
 /// The names of [`Setting::columns`]. Trained trees refer to them.
-pub const NAMES: [&str; 7] = [
+pub const NAMES: [&str; 9] = [
     "shape",
     "opens_sentence",
     "hyphenated",
@@ -17,6 +17,8 @@ pub const NAMES: [&str; 7] = [
     "line_noise",
     "line_is_tidy",
     "line_has_accents",
+    "elision_is_due",
+    "follows_elision",
 ];
 
 /// One word's surroundings.
@@ -36,6 +38,10 @@ pub struct Setting {
     pub line_is_tidy: bool,
     /// This word has no accent but another has, so its writer does not simply leave them out.
     pub line_has_accents: bool,
+    /// It has an elided form, which the next word allows.
+    pub elision_is_due: bool,
+    /// An elided word stands before it, which shows that its start is right.
+    pub follows_elision: bool,
 }
 
 impl Setting {
@@ -49,6 +55,8 @@ impl Setting {
             self.line_noise,
             self.line_is_tidy.into(),
             self.line_has_accents.into(),
+            self.elision_is_due.into(),
+            self.follows_elision.into(),
         ]
     }
 }
@@ -109,6 +117,8 @@ pub fn settings_of(tokens: &[Token<'_>]) -> Vec<Option<Setting>> {
             line_noise: noise[usize::from(is_suspect(at))],
             line_is_tidy,
             line_has_accents: accented && piece.key.is_ascii(),
+            elision_is_due: piece.may_elide && tokens[at + 1].piece.allows_elision,
+            follows_elision: at > 0 && tokens[at - 1].key().ends_with('\''),
         })
     });
     settings.collect()

@@ -1,6 +1,6 @@
 //! Cuts a long message into windows, so that memory does not grow with its length.
 
-use super::chunks::chunks;
+use super::chunks::{Chunk, chunks};
 
 /// Several hundred words: far more than any model looks at.
 const WINDOW_BYTES: usize = 4096;
@@ -22,14 +22,14 @@ fn window_bytes(rest: &str) -> usize {
         return rest.len();
     }
     let (mut sentence_start, mut is_after_stop) = (None, false);
-    for (start, chunk) in chunks(rest) {
+    for Chunk { start, text, .. } in chunks(rest) {
         if is_after_stop && start > WINDOW_BYTES / 2 {
             sentence_start = Some(start);
         }
         if start > WINDOW_BYTES {
             return sentence_start.unwrap_or(start);
         }
-        is_after_stop = chunk.ends_with(['.', '!', '?']);
+        is_after_stop = text.ends_with(['.', '!', '?']);
     }
     rest.len()
 }

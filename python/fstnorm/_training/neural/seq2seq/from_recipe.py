@@ -3,7 +3,6 @@
 import re
 from random import Random
 
-from fstnorm._io.pairs import read_pairs
 from fstnorm._training.assemble import Sample
 from fstnorm._training.data import corpus
 from fstnorm._training.data.recipe import Recipe
@@ -18,7 +17,7 @@ def lessons_of(recipe: Recipe, samples: list[Sample]) -> Lessons:
     golds = [
         pair.gold
         for source in recipe.settings["pairs"]
-        for pair in read_pairs(recipe.path(source["path"]))
+        for pair in recipe.pairs(source)
     ]
     text = golds * settings["times_each_gold"]
     for name, count in settings["lines"].items():

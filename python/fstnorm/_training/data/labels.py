@@ -1,0 +1,26 @@
+"""Corrections to messages that may not be copied, each message known by its hash.
+
+A line is the hash, and then for each correction: TAB start TAB end TAB the right text.
+"""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import Correction, Pair
+
+_HASH_DIGITS = 12
+
+
+def hash_of(message: str) -> str:
+    return sha256(message.encode()).hexdigest()[:_HASH_DIGITS]
+
+
+def labelled_pairs(labels: Path, messages: Path) -> Iterator[Pair]:
+    rows = (line.split("\t") for line in read_lines(labels) if not line.startswith("#"))
+    by_hash = {known_by: cells for known_by, *cells in rows}
+    for message in read_lines(messages):
+        if (cells := by_hash.pop(hash_of(message), None)) is not None:
+            starts, ends = map(int, cells[::3]), map(int, cells[1::3])
+            yield Pair(message, tuple(map(Correction, starts, ends, cells[2::3])))

@@ -1,0 +1,102 @@
+"""All the training messages of a built-in pack, as its recipe lists them."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from fstnorm._alignment import Aligned, align
+from fstnorm._grammar import written_rewrites
+from fstnorm._io.lines import read_lines
+from fstnorm._pack import Pack
+from fstnorm._training.assemble import Materials, Sample
+from fstnorm._training.data import corpus
+from fstnorm._training.data.hard_text import HardText
+from fstnorm._training.data.plain_samples import (
+    clean_samples,
+    elides_as_spoken,
+    unlisted_names,
+    with_digits,
+)
+from fstnorm._training.data.recipe import Recipe
+from fstnorm._training.data.slips import Slips
+from fstnorm._training.data.synthetic import synthetic_samples
+from fstnorm._training.lexicon.vocabulary import Vocabulary, read_vocabulary
+
+_COMMON_FIRST_NAMES = 4000
+_FLOODED = re.compile(r"(\w)\1\1")
+
+
+def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
+    settings, pack = recipe.settings, Pack(materials.folder)
+    samples = [s for source in settings["pairs"] for s in pairs_of(recipe, materials, source)]
+    vocabulary, clean = read_vocabulary(pack.evidence), settings["clean_text"]
+    lines = with_digits(_held_out(recipe, pack, clean, seed=0), clean.get("digits", {}))
+    samples += clean_samples(
+        lines, unlisted_names(vocabulary), materials.segmenter, clean["weight"]
+    )
+    for line in _hard_lines(recipe, pack, vocabulary):
+        aligned = Aligned(line, [piece.text for _, piece in materials.segmenter.segment(line)])
+        samples.append(Sample(aligned, settings["hard_text"]["weight"], 0, False, False, "hard"))
+    slips = Slips(pack, written_rewrites(recipe.grammar_folder), rng := Random(0))
+    for line in _held_out(recipe, pack, settings["slips"], seed=3):
+        aligned = slips.typed(line.rstrip(". ") if rng.random() < 0.5 else line)
+        samples.append(Sample(aligned, settings["slips"]["weight"], 0, False, False, "slips"))
+    if synthetic := settings.get("synthetic"):
+        standard = _held_out(recipe, pack, synthetic, seed=1)
+        samples += synthetic_samples(standard, materials, synthetic["weight"])
+    return samples
+
+
+def pairs_of(recipe: Recipe, materials: Materials, source: dict[str, Any]) -> Iterator[Sample]:
+    habits = {name: source[name] for name in Sample._fields if name in source}
+    unjudged = set(source.get("unjudged", ()))
+    for pair in recipe.pairs(source):
+        aligned = align(pair, materials.segmenter)
+        for at, (_, piece) in enumerate(materials.segmenter.segment(pair.raw) if unjudged else ()):
+            is_flooded = not piece.standard and _FLOODED.search(piece.key)
+            if aligned.golds[at] == piece.text and (piece.key in unjudged or is_flooded):
+                aligned.golds[at] = None
+        yield Sample(aligned, source=source["path"], **habits)
+
+
+def _hard_lines(recipe: Recipe, pack: Pack, vocabulary: Vocabulary) -> Iterator[str]:
+    settings, rng = recipe.settings["hard_text"], Random(0)
+
+    def names(name: str) -> list[str]:
+        return [line.split("\t")[0] for line in read_lines(recipe.path(f"{{data}}/names/{name}"))]
+
+    rare = [
+        w.title()
+        for w, known in vocabulary.items()
+        if known.capitalized > 9 and not known.is_standard
+    ]
+    abbreviations = (
+        row.letters for row in written_rewrites(recipe.grammar_folder) if row.kind == "abbreviation"
+    )
+    hard = HardText(
+        _held_out(recipe, pack, settings, seed=2),
+        names("first.fr.tsv")[:_COMMON_FIRST_NAMES],
+        [
+            *names("last.fr.txt"),
+            *rng.sample(names("communes.fr.txt"), 1500),
+            *rng.choices(rare, k=4000),
+        ],
+        [brand for brand in names("brands.txt") if brand.isalpha()],
+        sorted({code for code in abbreviations if code.isalpha() and 1 < len(code) < 4}),
+        [w for w, known in vocabulary.items() if known.is_foreign and not known.is_standard],
+        settings["determiners"],
+        rng,
+    )
+    yield from hard.lines(settings["lines"])
+    for name in settings["foreign"]:
+        lines = corpus.lines_in(corpus.FOR_RANKER, recipe.path(f"{{data}}/corpus/{name}.txt.xz"))
+        yield from rng.sample(lines, settings["lines"] // 100)
+
+
+def _held_out(recipe: Recipe, pack: Pack, settings: dict[str, Any], seed: int) -> list[str]:
+    lines = []
+    for path in recipe.corpus_paths(settings["corpora"]):
+        own = corpus.lines_in(corpus.FOR_RANKER, path)
+        lines += Random(seed).sample(own, min(len(own), settings["lines_from_each"]))
+    return [line for line in lines if not elides_as_spoken(line, pack.language)]
