@@ -5,6 +5,7 @@ from conftest import ROOT, normalizer, table_rows
 
 KEEP = table_rows(ROOT / "tests/cases/keep.tsv")
 FIX = table_rows(ROOT / "tests/cases/fix.tsv")
+EVERYDAY = table_rows(ROOT / "tests/cases/everyday.tsv")
 
 
 @pytest.mark.parametrize(("language", "text", "kind"), KEEP, ids=[row[-1] for row in KEEP])
@@ -17,6 +18,14 @@ def test_right_text_comes_back_byte_for_byte(language, text, kind):
 )
 def test_wrong_text_is_mended(language, text, expected, kind):
     assert normalizer(language).normalize(text) == expected
+
+
+@pytest.mark.parametrize(("is_right", "least_share"), [(True, 0.9), (False, 0.7)])
+def test_most_everyday_cases_come_out_right(is_right, least_share):
+    """A few of them are beyond what any context shows."""
+    cases = [row for row in EVERYDAY if (row[1] == row[2]) == is_right]
+    missed = [row for row in cases if normalizer(row[0]).normalize(row[1]) != row[2]]
+    assert len(missed) <= (1 - least_share) * len(cases), missed
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,23 @@ def test_a_kept_word_is_not_merged_or_given_a_capital_and_a_phrase_is_kept_whole
     assert own.normalize(typed).endswith("bcp trop loin, merci beaucoup")
 
 
+def test_an_exact_word_is_kept_only_in_its_own_case():
+    typed = ["merci bcp", "merci BCP"]
+    assert normalizer("fr").normalize_many(typed) == ["merci beaucoup", "merci BEAUCOUP"]
+    assert Normalizer("fr", keep_exact=["BCP"]).normalize_many(typed) == [
+        "merci beaucoup",
+        "merci BCP",
+    ]
+
+
+def test_a_rejected_replacement_leaves_the_words_others():
+    typed = ["ça va pa bien", "je passe pa là"]
+    before = normalizer("fr").normalize_many(typed)
+    after = Normalizer("fr", reject={"pa": "pas"}).normalize_many(typed)
+    assert before == ["ça va pas bien", "je passe par là"]
+    assert after == [typed[0], before[1]]
+
+
 @pytest.mark.parametrize("engine", ["lattice", "hybrid"])
 def test_listed_words_do_not_make_the_others_look_right(engine):
     own = Normalizer("fr", engine=engine, keep=["bcp"], replace={"sav": "support"})

@@ -9,6 +9,7 @@ from conftest import assert_one_line_error
 from fstnorm import FstnormError, Normalizer
 from fstnorm._training import fit
 from fstnorm._training.from_pairs import Inputs, train_pack
+from fstnorm._training.lexicon.user_words import listed_words, word_shares
 
 
 def invented_pairs():
@@ -112,3 +113,33 @@ def test_a_newer_pack_is_refused(folder, tmp_path):
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 3}))
     with pytest.raises(FstnormError, match="found 3; upgrade"):
         Normalizer(tmp_path / "xx")
+
+
+def test_a_hunspell_dictionary_gives_the_forms_that_wordfreq_has(tmp_path):
+    (tmp_path / "es.aff").write_text("SET UTF-8\nSFX S Y 1\nSFX S 0 s .\n")
+    (tmp_path / "es.dic").write_text("3\ncasa/S\nmúsica/S\nMadrid\n", encoding="utf-8")
+    found = set(listed_words(tmp_path / "es.dic", word_shares("es")))
+    assert found == {"casa", "casas", "música", "músicas", "Madrid"}
+
+
+def test_a_dictionary_and_a_language_mend_words_that_no_pair_has(command, tmp_path):
+    accented = ["también", "música", "rápido", "según", "además", "película", "fácil", "teléfono"]
+    plain = ["es", "muy", "la", "el", "de", "que", "mi", "casa"]
+    (tmp_path / "es.aff").write_text("SET UTF-8\n")
+    words = [*accented, *plain, "difícil"]
+    (tmp_path / "es.dic").write_text("\n".join(["17", *words]), encoding="utf-8")
+    rng, bare = random.Random(0), str.maketrans("áéíóú", "aeiou")
+    golds = [" ".join([*rng.sample(plain, 3), rng.choice(accented)]) for _ in range(100)]
+    pairs = "".join(f"{gold.translate(bare)}\t{gold}\n" for gold in golds)
+    (tmp_path / "es.tsv").write_text(pairs, encoding="utf-8")
+    command("train", "--pairs", "es.tsv", "--words", "es.dic", "--language", "es", "-o", "es")
+    assert Normalizer(tmp_path / "es").normalize("es muy dificil") == "es muy difícil"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"), [("--words lone.dic", "lone.aff"), ("--language xx", "no language 'xx'")]
+)
+def test_a_dictionary_or_language_that_is_not_there(folder, command, tmp_path, flags, cause):
+    (tmp_path / "lone.dic").write_text("1\nmo\n")
+    result = command("train", "--pairs", folder / "pairs.tsv", *flags.split(), "-o", "new")
+    assert_one_line_error(result, cause)
