@@ -62,6 +62,6 @@ class Engine:
         """Called by the core."""
         assert self._reviser
         return self._reviser.revise([
-            Draft(text, unpacked(tokens), [tuple(map(Choice._make, c)) for c in own], dict(sure))
-            for text, tokens, own, sure in drafts
+            Draft(text, unpacked(tokens), [tuple(map(Choice._make, c)) for c in own], doubted)
+            for text, tokens, own, doubted in drafts
         ])  # fmt: skip

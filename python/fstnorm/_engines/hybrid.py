@@ -1,11 +1,11 @@
-"""The lattice, with a second opinion from the neural model wherever either of the two is unsure."""
+"""The lattice, with a second opinion from the neural model wherever the judge is unsure."""
 
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from fstnorm._engines.engine import Engine
-from fstnorm._engines.neural.context_model import ContextModel
+from fstnorm._engines.neural.context_model import ContextModel, Question
 from fstnorm._engines.neural.guard import Guard
 from fstnorm._engines.reviser import Columns, Draft
 from fstnorm._engines.seq2seq import neural_settings
@@ -13,14 +13,9 @@ from fstnorm._errors import FstnormError
 from fstnorm._lattice.search import Choice
 from fstnorm._segment.tokens import Piece
 
-# The model is not asked about a change that has this posterior, unless it would keep the word,
-_SURE_POSTERIOR = 0.97
-# nor about a word that the lattice keeps, if its own log odds of a change are under these.
-_LEAST_DOUBT = -1.5
-
 
 class Blend(NamedTuple):
-    """An arc's cost is a weighted mean of the lattice's and the model's. Costs are in nats."""
+    """A share of the model's cost of an arc is added to the lattice's. Costs are in nats."""
 
     neural_share: float = 0.2
     # The model writes few words at all, so one that it finds very unlikely may yet be right.
@@ -52,22 +47,17 @@ class Hybrid:
         self._blend = Blend()
 
     def revise(self, drafts: list[Draft]) -> list[Columns]:
-        return list(map(self._blended, drafts))
-
-    def _blended(self, draft: Draft) -> Columns:
-        reading = self._model.read(draft.tokens)
-        asked = {
-            at: [choice.text for choice in draft.columns[at][1:] if choice.span == 1]
-            for at, doubt in enumerate(reading.doubts)
-            if draft.tokens[at].piece.editable and _is_unsure(draft.posteriors.get(at), doubt)
-        }
-        opinions = self._model.rewrite(reading, asked)
-        return [
-            self._column(draft, at, opinions[at], reading.doubts[at])
-            if at in opinions
-            else self._unasked(column, reading.doubts[at])
-            for at, column in enumerate(draft.columns)
-        ]
+        questions, owners = [], []
+        for draft in drafts:
+            reading = self._model.read(draft.tokens)
+            for at in draft.doubted:
+                texts = [choice.text for choice in draft.columns[at][1:] if choice.span == 1]
+                questions.append(Question(reading, at, texts))
+                owners.append(draft)
+        answers = zip(questions, owners, self._model.rewrite(questions), strict=True)
+        for (reading, at, _), draft, costs in answers:
+            draft.columns[at] = self._column(draft, at, costs, reading.doubts[at])
+        return [draft.columns for draft in drafts]
 
     def _column(
         self, draft: Draft, at: int, neural_costs: dict[str, float], doubt: float
@@ -81,7 +71,7 @@ class Hybrid:
             if text not in known and self._guard.admits(draft.tokens, at, text)
         ]
         return kept, *(
-            self._mean(choice, neural_costs.get(choice.text, highest)) for choice in changes
+            self._blended(choice, neural_costs.get(choice.text, highest)) for choice in changes
         )
 
     def _added(self, piece: Piece, text: str, spelling_cost: float) -> Choice:
@@ -95,23 +85,11 @@ class Hybrid:
         )
         return Choice(text, kinds or self._guard.kinds(piece.key, text), cost)
 
-    def _unasked(self, column: tuple[Choice, ...], doubt: float) -> tuple[Choice, ...]:
-        """The two agree, so the model's odds of some change stand for those of each."""
-        if len(column) == 1:
-            return column
-        return column[0], *(self._mean(choice, -doubt) for choice in column[1:])
-
-    def _mean(self, choice: Choice, neural_cost: float) -> Choice:
+    def _blended(self, choice: Choice, neural_cost: float) -> Choice:
         blend = self._blend
         # The model knows nothing of merges.
         if choice.span > 1:
             return choice
         # The core's costs keep their scale, which the judge is used to.
         added = blend.neural_share * min(neural_cost, blend.highest_neural_cost) - blend.boldness
-        return choice._replace(cost=choice.cost + added / (1 - blend.neural_share))
-
-
-def _is_unsure(posterior_of_change: float | None, doubt: float) -> bool:
-    if posterior_of_change is None:
-        return doubt > _LEAST_DOUBT
-    return posterior_of_change < _SURE_POSTERIOR or doubt < 0
+        return choice._replace(cost=choice.cost + added)

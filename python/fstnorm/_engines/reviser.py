@@ -14,8 +14,8 @@ class Draft(NamedTuple):
     text: str
     tokens: list[Token]
     columns: Columns
-    # By position, those of the changes that the search would make as things stand.
-    posteriors: dict[int, float]
+    # The positions about which the core is unsure.
+    doubted: list[int]
 
 
 class Reviser(Protocol):

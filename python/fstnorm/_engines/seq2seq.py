@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from fstnorm._alignment import matches
 from fstnorm._engines.engine import Engine
 from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE, SETTINGS_FILE
-from fstnorm._engines.neural.context_model import ContextModel
+from fstnorm._engines.neural.context_model import ContextModel, Question
 from fstnorm._engines.neural.guard import Guard
 from fstnorm._engines.neural.message_model import MessageModel, message_words
 from fstnorm._engines.reviser import Columns, Draft, Reviser
@@ -22,7 +22,7 @@ from fstnorm._segment.tokens import Token
 _LEAST_DOUBT = -1.0
 # The model learns from text that is far noisier than most. These nats are added to each change: to
 # that of a standard word, and to any in a line whose other words the model does not doubt.
-_CAUTION = {"always": 0.0, "standard": 0.5, "calm line": 1.5}
+_CAUTION = {"standard": 0.5, "calm line": 1.5}
 # Attention takes time by the square of a message's length.
 _LONGEST_MESSAGE_CHARS = 500
 _LONGEST_REPEAT_WORDS = 3
@@ -49,25 +49,26 @@ class _WordByWord:
         self._guard = Guard(engine)
 
     def revise(self, drafts: list[Draft]) -> list[Columns]:
-        return [self._columns(tokens, columns) for _, tokens, columns, _ in drafts]
-
-    def _columns(self, tokens: list[Token], columns: Columns) -> Columns:
-        reading = self._model.read(tokens)
-        doubted = [
-            at
-            for at, doubt in enumerate(reading.doubts)
-            if doubt > _LEAST_DOUBT and tokens[at].piece.editable
-        ]
-        calm = _CAUTION["calm line"] * (len(doubted) == 1)
-        for at, costs in self._model.rewrite(reading, dict.fromkeys(doubted, ())).items():
-            piece = tokens[at].piece
-            caution = _CAUTION["always"] + _CAUTION["standard"] * piece.standard + calm
+        questions, owners = [], []
+        for _, tokens, columns, _ in drafts:
+            reading = self._model.read(tokens)
+            doubted = [
+                Question(reading, at)
+                for at, doubt in enumerate(reading.doubts)
+                if doubt > _LEAST_DOUBT and tokens[at].piece.editable
+            ]
+            questions += doubted
+            owners += [(columns, len(doubted) == 1)] * len(doubted)
+        answers = zip(questions, owners, self._model.rewrite(questions), strict=True)
+        for (reading, at, _), (columns, is_calm), costs in answers:
+            piece = reading.tokens[at].piece
+            caution = _CAUTION["standard"] * piece.standard + _CAUTION["calm line"] * is_calm
             columns[at] += tuple(
                 Choice(text, self._guard.kinds(piece.key, text), cost + caution)
                 for text, cost in costs.items()
-                if self._guard.admits(tokens, at, text)
+                if self._guard.admits(reading.tokens, at, text)
             )
-        return columns
+        return [draft.columns for draft in drafts]
 
 
 class _WholeMessage:

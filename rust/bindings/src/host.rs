@@ -20,11 +20,11 @@ impl host::Host for Host {
 
     fn revise(&self, drafts: Vec<Draft<'_>>) -> Result<Vec<Vec<Vec<PlainChoice>>>> {
         let drafts =
-            Vec::from_iter(drafts.into_iter().map(|Draft { text, tokens, columns, changes }| {
+            Vec::from_iter(drafts.into_iter().map(|Draft { text, tokens, columns, doubted }| {
                 let mut offsets = CharOffsets::new(text);
                 let tokens =
                     Vec::from_iter(tokens.iter().map(|t| plain_token(t, offsets.of(t.start))));
-                (text, tokens, columns, changes)
+                (text, tokens, columns, doubted)
             }));
         in_python(|py| self.0.call_method1(py, "revise", (drafts,))?.extract(py))
     }

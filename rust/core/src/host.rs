@@ -15,8 +15,9 @@ pub struct Draft<'a> {
     pub tokens: &'a [Token<'a>],
     /// For each token, the choices that start there. The first keeps it.
     pub columns: Vec<Vec<PlainChoice>>,
-    /// The position and posterior of each change that the search would make as things stand.
-    pub changes: Vec<(usize, f64)>,
+    /// The tokens about which the core is unsure. An engine that only amends the core's choices is
+    /// shown no draft without any.
+    pub doubted: Vec<usize>,
 }
 
 /// By itself, `()` is a host that has no G2P model, revises nothing and never interrupts.

@@ -1,6 +1,6 @@
 """Runs the model that rewrites one word in its context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -31,9 +31,14 @@ class Reading(NamedTuple):
     contexts: NDArray[np.float32]
 
 
-class ContextModel:
-    """A line is run by itself, so that its result cannot depend on any other's."""
+class Question(NamedTuple):
+    reading: Reading
+    position: int
+    # Rewrites that get a cost even if the model would not think of them.
+    texts: Sequence[str] = ()
 
+
+class ContextModel:
     def __init__(self, pack: Pack, settings: dict[str, Any]) -> None:
         self._features = TokenFeatures(pack.evidence, settings["feature_rows"])
         self._units = Units(settings["source_units"])
@@ -45,23 +50,25 @@ class ContextModel:
         doubts, contexts = self._reader.run(None, {"features": self._features.of(tokens)})
         return Reading(tokens, doubts.tolist(), contexts)
 
-    def rewrite(
-        self, reading: Reading, asked: Mapping[int, Sequence[str]]
-    ) -> dict[int, dict[str, float]]:
-        """For each position asked, the model's own rewrites and the given ones, each with its cost
-        in nats relative to keeping the word."""
-        found: dict[int, dict[str, float]] = {}
-        waiting = iter(asked)
-        while positions := list(islice(waiting, _BATCH_WORDS)):
-            keys = [reading.tokens[at].piece.key for at in positions]
-            requests = list(map(self._request, keys, (asked[at] for at in positions)))
-            results = self._search.run(requests, reading.contexts[positions])
-            for at, key, costs in zip(positions, keys, results, strict=True):
-                found[at] = {
-                    text: cost - reading.doubts[at]
+    def rewrite(self, questions: Sequence[Question]) -> list[dict[str, float]]:
+        """For each, the model's own rewrites and the given ones, each with its cost in nats
+        relative to keeping the word."""
+        found: list[dict[str, float]] = [{} for _ in questions]
+        keys = [reading.tokens[at].piece.key for reading, at, _ in questions]
+        # Words of like length need little padding, and end at about the same step.
+        waiting = iter(sorted(range(len(keys)), key=lambda number: len(keys[number])))
+        while numbers := list(islice(waiting, _BATCH_WORDS)):
+            batch = [questions[number] for number in numbers]
+            requests = [self._request(keys[number], questions[number].texts) for number in numbers]
+            contexts = np.stack([reading.contexts[at] for reading, at, _ in batch])
+            results = self._search.run(requests, contexts)
+            for number, (reading, at, _), costs in zip(numbers, batch, results, strict=True):
+                found[number] = {
+                    # The last digits of a product of matrices depend on its batch.
+                    text: round(cost - reading.doubts[at], 1)
                     for units, cost in costs.items()
                     if min(units[:-1], default=UNKNOWN) > UNKNOWN
-                    if (text := "".join(self._units.names(units))) != key
+                    if (text := "".join(self._units.names(units))) != keys[number]
                 }
         return found
 

@@ -1,34 +1,44 @@
 //! Hands the lattices to another engine, and takes them back.
 
-use super::{Caches, Engine};
+use std::ops::Range;
+
+use super::{Caches, Engine, Revision};
 use crate::error::{Result, invalid};
 use crate::host::{Draft, Host, PlainChoice};
+use crate::judge::Hearing;
 use crate::lattice::{Choice, Lattice};
-use crate::segment::Token;
+use crate::segment::{Shape, Token};
 use crate::texts::Texts;
+
+/// Outside these confidences, a second opinion seldom changes the result.
+const UNSURE: Range<f64> = 0.1..0.85;
 
 pub(super) fn plain(choice: &Choice, texts: &Texts) -> PlainChoice {
     (texts[choice.text].to_owned(), choice.kinds, choice.cost, choice.span, choice.context_cost)
 }
 
 impl Engine {
-    pub(super) fn revised(
+    pub(super) fn revise(
         &self,
         messages: &[&str],
         tokenized: &[Vec<Token<'_>>],
-        lattices: &[Lattice],
-        Caches { texts, reader, search, .. }: &mut Caches,
+        lattices: &mut [Lattice],
+        caches: &mut Caches,
         host: &dyn Host,
-    ) -> Result<Vec<Lattice>> {
-        let drafts =
-            messages.iter().zip(tokenized).zip(lattices).map(|((text, tokens), lattice)| {
+    ) -> Result<()> {
+        let (mut shown, mut drafts) = (Vec::new(), Vec::new());
+        for (number, (tokens, lattice)) in tokenized.iter().zip(&*lattices).enumerate() {
+            let amends = self.revision == Revision::Amends;
+            let doubted = if amends { self.doubted(tokens, lattice, caches) } else { Vec::new() };
+            if !(amends && doubted.is_empty()) {
                 let column =
-                    |at| lattice.column(at).iter().map(|choice| plain(choice, texts)).collect();
-                let changes = search.changes(reader, lattice, self.weights).into_iter();
-                let changes = changes.map(|change| (change.position, change.posterior)).collect();
-                Draft { text, tokens, columns: (0..tokens.len()).map(column).collect(), changes }
-            });
-        let revised = host.revise(drafts.collect())?;
+                    |at| lattice.column(at).iter().map(|c| plain(c, &caches.texts)).collect();
+                let columns = (0..tokens.len()).map(column).collect();
+                drafts.push(Draft { text: messages[number], tokens, columns, doubted });
+                shown.push(number);
+            }
+        }
+        let revised = host.revise(drafts)?;
         let is_whole = |(columns, tokens): (&Vec<Vec<PlainChoice>>, &Vec<Token<'_>>)| {
             let fits = |(at, column): (usize, &Vec<PlainChoice>)| {
                 column.first().is_some_and(|kept| (kept.1, kept.3) == (0, 1))
@@ -36,18 +46,34 @@ impl Engine {
             };
             columns.len() == tokens.len() && columns.iter().enumerate().all(fits)
         };
-        if revised.len() != tokenized.len() || !revised.iter().zip(tokenized).all(is_whole) {
+        let own_tokens = shown.iter().map(|&number| &tokenized[number]);
+        if revised.len() != shown.len() || !revised.iter().zip(own_tokens).all(is_whole) {
             return invalid("expected a column for each token, whose first choice keeps it");
         }
-        let lattices = revised.iter().map(|columns| {
-            Lattice::new(columns.len(), |position, choices| {
+        let Caches { texts, reader, .. } = caches;
+        for (number, columns) in shown.into_iter().zip(revised) {
+            lattices[number] = Lattice::new(columns.len(), |position, choices| {
                 for &(ref text, kinds, cost, span, context_cost) in &columns[position] {
                     let text = texts.number(text);
                     let units = reader.units(text, texts);
                     choices.push(Choice { text, units, kinds, span, cost, context_cost });
                 }
-            })
-        });
-        Ok(lattices.collect())
+            });
+        }
+        Ok(())
+    }
+
+    /// The changes that the judge is unsure of, and the unknown words that the search keeps.
+    fn doubted(&self, tokens: &[Token<'_>], lattice: &Lattice, caches: &mut Caches) -> Vec<usize> {
+        let Caches { texts, reader, search, .. } = caches;
+        let changes = &search.changes(reader, lattice, self.weights);
+        let mut doubts = Vec::from_iter(tokens.iter().map(|Token { piece, editable, .. }| {
+            *editable && piece.shape == Shape::Lower && !(piece.standard || piece.foreign)
+        }));
+        let hearing = Hearing { tokens, lattice, changes, weights: self.weights };
+        for (change, row) in changes.iter().zip(self.judge.rows(&hearing, texts, reader)) {
+            doubts[change.position] = UNSURE.contains(&self.judge.confidence(&row));
+        }
+        (0..tokens.len()).filter(|&at| doubts[at]).collect()
     }
 }
