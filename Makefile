@@ -37,6 +37,9 @@ peers: need-data .venv/peers.installed
 
 packs: need-data .venv/recipes.installed
 	scripts/fetch-sources
+	for tagger in nl_core_news_md en_core_web_sm; do \
+	    $(BIN)/python -c "import $$tagger" 2>/dev/null || $(BIN)/python -m spacy download $$tagger || exit; \
+	done
 	for language in $(LANGUAGES); do \
 	    $(BIN)/python -m fstnorm._training.build grammars/$$language --data $(DATA) \
 	        -o python/fstnorm/packs/$$language || exit; \

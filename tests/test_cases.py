@@ -32,6 +32,8 @@ def test_most_everyday_cases_come_out_right(is_right, least_share):
     ("text", "expected"),
     [
         ("j'pense que j'vais rester", "je pense que je vais rester"),
+        ("dis-moi si elle vient et si ils restent", "dis-moi si elle vient et s'ils restent"),
+        ("un évènement pour le maitre", "un évènement pour le maitre"),
         ("y'en a plein", "y en a plein"),
         ("aujourd hui merci", "aujourd'hui merci"),
         ("jen veux + que toi", "j'en veux plus que toi"),
@@ -59,6 +61,8 @@ def test_a_word_is_not_doubled_unless_it_was_typed_twice():
         ("nl", "open t/m 5 mei, wij zoeken een kok (m/v/x)"),
         ("nl", "Het is écht zó leuk, héél mooi."),
         ("nl", "Prijs excl. btw, incl. verz., evt. ong. 3 dagen."),
+        ("nl", "Hij vertrok om 7 uur ‘s morgens."),
+        ("en", "They want to destabilise the harbour."),
         ("nl", "ik zag z 'n fiets"),
         ("fr", "c/o John"),
         ("fr", "a) du pain b) du lait c) des œufs"),

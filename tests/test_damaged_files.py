@@ -166,10 +166,14 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("file_format", [name for name, own in FORMATS.items() if not own.is_binary])
+@pytest.mark.parametrize(
+    "file_format", [name for name, own in FORMATS.items() if not own.is_binary]
+)
 @given(
     content=st.lists(st.sampled_from(PIECES), max_size=20).map(b"".join),
-    asked=st.builds(Request, st.tuples(st.sampled_from([None, "text", "1", "2", "", "²"])), st.booleans()),
+    asked=st.builds(
+        Request, st.tuples(st.sampled_from([None, "text", "1", "2", "", "²"])), st.booleans()
+    ),
 )
 def test_any_bytes_are_read_or_refused_by_line(file_format, content, asked):
     def edits(text):

@@ -9,9 +9,7 @@ from conftest import ROOT, normalizer, table_rows
 from fstnorm._io.pairs import read_pairs
 
 RIGHT = [pair.raw for pair in read_pairs(ROOT / "grammars/fr/messages/correct.inline")]
-CASES = [
-    row for row in table_rows(ROOT / "tests/cases/everyday.tsv") if row[-1] == "damaged text"
-]
+CASES = [row for row in table_rows(ROOT / "tests/cases/everyday.tsv") if row[-1] == "damaged text"]
 
 
 def as_entities(line):
@@ -24,7 +22,9 @@ def in_long_words(mark):
 
 
 DAMAGE = {
-    "UTF-8 read as cp1252": lambda line: line.replace("'", "’").encode().decode("cp1252", "replace"),
+    "UTF-8 read as cp1252": lambda line: (
+        line.replace("'", "’").encode().decode("cp1252", "replace")
+    ),
     "cp1252 read as UTF-8": lambda line: line.encode("cp1252", "replace").decode(errors="replace"),
     "UTF-16 read as Latin-1": lambda line: line.encode("utf-16-le").decode("latin-1"),
     "entities": lambda line: as_entities(html.escape(line)),

@@ -27,6 +27,8 @@ def test_message_figures():
         "cer": 5,
         "reduction": 50,
         "harm": 33.33,
+        "precision": 66.67,
+        "recall": 100,
     }
 
 

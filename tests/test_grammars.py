@@ -5,7 +5,7 @@ from functools import cache
 
 import pynini
 import pytest
-from conftest import ROOT, normalizer, assert_one_line_error, table_rows
+from conftest import ROOT, assert_one_line_error, normalizer, table_rows
 from fstnorm import FstnormError
 from fstnorm._core import Grammar
 from fstnorm._grammar import compile_grammar, written_rewrites

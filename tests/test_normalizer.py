@@ -56,9 +56,13 @@ def test_output_is_the_text_with_its_edits_applied(language, options, text):
 @pytest.mark.parametrize("language", ["fr", "nl", "en"])
 @given(word=st.text("abcdegiklmnoprstu", min_size=2, max_size=9))
 def test_only_words_of_the_lexicon_are_written(language, word):
+    """Or, in Dutch, compounds of two."""
     pack = Pack.find(language)
     for arc in normalizer(language, level="standard").lattice(f"{word} {word}").arcs:
-        if arc.kinds and (key := word_key(arc.replacement)) not in pack.lexicon:
+        key = word_key(arc.reading)
+        cuts = ((key[:at].removesuffix("s"), key[at:]) for at in range(3, len(key) - 2))
+        is_compound = language == "nl" and any(all(w in pack.lexicon for w in c) for c in cuts)
+        if arc.kinds and key not in pack.lexicon and not is_compound:
             assert all(w in pack.lexicon for w in regex.findall(r"[^ '-]+'?", key)) or all(
                 w in pack.lexicon for w in pack.language.split(key)
             )
@@ -85,7 +89,7 @@ def test_a_result_does_not_depend_on_the_batch_or_on_earlier_calls():
     assert normalizer("fr").normalize_many(iter(texts * 2)) == alone * 2
 
 
-def test_each_line_of_a_text_is_taken_by_itself():
+def test_each_line_of_a_text_gets_its_own_language():
     text = "bjr tt le monde\r\nkheb da ni gezien\n\nmerci bcp"
     assert (
         normalizer().normalize(text)

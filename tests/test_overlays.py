@@ -39,11 +39,11 @@ def test_an_exact_word_is_kept_only_in_its_own_case():
 
 
 def test_a_rejected_replacement_leaves_the_words_others():
-    typed = ["ça va pa bien", "je passe pa là"]
+    typed = ["je sais pas ou il es", "je vous es écrit hier"]
     before = normalizer("fr").normalize_many(typed)
-    after = Normalizer("fr", reject={"pa": "pas"}).normalize_many(typed)
-    assert before == ["ça va pas bien", "je passe par là"]
-    assert after == [typed[0], before[1]]
+    after = Normalizer("fr", reject={"es": "est"}).normalize_many(typed)
+    assert before == ["je sais pas où il est", "je vous ai écrit hier"]
+    assert after == ["je sais pas où il es", before[1]]
 
 
 @pytest.mark.parametrize("engine", ["lattice", "hybrid"])

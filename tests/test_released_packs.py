@@ -13,6 +13,6 @@ def test_format_1_normalizes_as_it_did():
 
 
 def test_format_1_can_be_adapted(command, tmp_path):
-    (tmp_path / "more.tsv").write_text("tuu zzk salo\ttuu zakuska salo\n")
+    (tmp_path / "more.tsv").write_text("tuu kkt salo\ttuu kakusta salo\n")
     assert command("train", "--from", FORMAT_1, "--pairs", "more.tsv", "-o", "new").returncode == 0
-    assert Normalizer(tmp_path / "new").normalize("tuu zzk, mo pls") == "tuu zakuska, mo palas"
+    assert Normalizer(tmp_path / "new").normalize("tuu kkt, mo pls") == "tuu kakusta, mo palas"

@@ -4,9 +4,9 @@ import atexit
 import math
 import shutil
 import tempfile
-from pathlib import Path
 from collections import defaultdict
 from itertools import islice
+from pathlib import Path
 
 import kenlm
 import pytest

@@ -15,7 +15,7 @@ from fstnorm._engines.neural.features import GROUPS, SLOTS
 from fstnorm._engines.neural.message_model import MessageModel
 from fstnorm._engines.neural.units import END
 from fstnorm._onnx import open_session
-from fstnorm._training.from_pairs import Inputs, train_pack
+from fstnorm._training.from_pairs import train_pack
 from fstnorm._training.neural.seq2seq import loop, message_model
 from fstnorm._training.neural.seq2seq.add_to_pack import Course
 from fstnorm._training.neural.seq2seq.export import export
@@ -23,6 +23,7 @@ from fstnorm._training.neural.seq2seq.graph import quantized
 from fstnorm._training.neural.seq2seq.losses import sequence_loss
 from fstnorm._training.neural.seq2seq.message_model import train_message_model
 from fstnorm._training.neural.seq2seq.network import Seq2Seq, Sizes
+from fstnorm._training.user_materials import Inputs
 
 TINY = Sizes(16, 32, 1, 32, feature_rows=500, feature_width=8, context=16, reader_layers=2)
 SOURCES = [(4, 5, 6, 4, 4, END), (END,), (6, 5, END)]

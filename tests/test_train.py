@@ -8,8 +8,9 @@ import pytest
 from conftest import assert_one_line_error
 from fstnorm import FstnormError, Normalizer
 from fstnorm._training import fit
-from fstnorm._training.from_pairs import Inputs, train_pack
+from fstnorm._training.from_pairs import train_pack
 from fstnorm._training.lexicon.user_words import listed_words, word_shares
+from fstnorm._training.user_materials import Inputs
 
 
 def invented_pairs():

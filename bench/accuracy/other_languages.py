@@ -15,7 +15,8 @@ from fstnorm._evaluate.measures import token_figures
 from fstnorm._io.norm import Row
 from fstnorm._io.pairs import read_gold_tokens
 from fstnorm._io.tokenized import Tokenized
-from fstnorm._training.from_pairs import Inputs, train_pack
+from fstnorm._training.from_pairs import train_pack
+from fstnorm._training.user_materials import Inputs
 
 from bench.pages import Table
 

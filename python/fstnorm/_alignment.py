@@ -32,8 +32,11 @@ class Aligned(NamedTuple):
 def align(pair: Pair, segmenter: Segmenter) -> Aligned:
     tokens = segmenter.segment(pair.raw)
     golds: list[str | None] = [token.piece.text for token in tokens]
-    for start, end, gold, _ in pair.corrections:
+    for start, end, gold, also in pair.corrections:
         inside = [i for i, t in enumerate(tokens) if start <= t.start < end and _is_wordlike(t)]
+        # A standard word that may stay had better.
+        if pair.raw[start:end] in also and all(tokens[i].piece.standard for i in inside):
+            continue
         words = [token for token in segmenter.segment(gold) if _is_wordlike(token)]
         typed_keys = [word_key(tokens[i].piece.text) for i in inside]
         gold_keys = [word_key(word.piece.text) for word in words]

@@ -30,7 +30,10 @@ _UNSEEN_TRIGRAM_COST = 7 * UNITS_PER_NAT
 # Messages borrow words, so no one word may count for more than this against a language.
 _MOST_COST_OF_A_WORD = 7 * UNITS_PER_NAT
 # In a line's total, where an ordinary word counts twice.
-_NO_PACK_COST = 6 * UNITS_PER_NAT
+_NO_PACK_COST = 7 * UNITS_PER_NAT
+# So few words, typed in haste, fit one of the many other languages by chance.
+_SHORT_LINE_CHUNKS = 4
+_NO_PACK_COST_IF_SHORT = 16 * UNITS_PER_NAT
 _COSTS = struct.Struct(f"<{LANGUAGE_COUNT}I")
 _MOST_CHARS = 2000
 
@@ -49,15 +52,17 @@ class Identifier:
         self._table = Table(TABLE_PATH)
         named = sorted(self._table.completions(LANGUAGE_PREFIX), key=lambda entry: entry[1])
         self._languages = [name if name in supported else None for name, _ in named]
-        self._prior = _packed(0 if name else _NO_PACK_COST for name in self._languages)
+        self._lacks_pack = _packed(not name for name in self._languages)
         self._chunk_costs: Cache[str, int] = Cache(self._costs_of_chunk, 50_000)
         self._trigram_costs: Cache[str, int] = Cache(self._costs_of_trigram)
 
     def identify(self, line: str) -> str | None:
         """The line's language, or None if it has no words or no pack is for it."""
-        if not (total := sum(map(self._chunk_costs.__getitem__, line[:_MOST_CHARS].split()))):
+        chunks = line[:_MOST_CHARS].split()
+        if not (total := sum(map(self._chunk_costs.__getitem__, chunks))):
             return None
-        costs = _unpacked(total + self._prior)
+        prior = _NO_PACK_COST if len(chunks) > _SHORT_LINE_CHUNKS else _NO_PACK_COST_IF_SHORT
+        costs = _unpacked(total + prior * self._lacks_pack)
         return self._languages[costs.index(min(costs))]
 
     def _costs_of_chunk(self, chunk: str) -> int:

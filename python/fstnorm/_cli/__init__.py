@@ -17,6 +17,8 @@ _PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(sys.argv[1:] if argv is None else argv)
+    # NumPy's idle threads would spin beside the work, which needs none of them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # An exception, unlike the default handler, lets half-written files be removed.
     for ending in signal.Signals:
         # Under nohup, a hang-up stays ignored.

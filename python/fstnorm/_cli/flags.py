@@ -73,7 +73,7 @@ def add_normalizer_options(parser: ArgumentParser) -> None:
     add_files(parser, "--reject", "source TAB replacement lines, never applied")
     add_files(parser, "--replace", "source TAB replacement lines, always applied")
     add_files(parser, "--grammar", "a FAR of your own Pynini rules")
-    about = "hybrid is slower and a little better; phonetic and seq2seq follow published methods"
+    about = "hybrid adds a slower neural model; phonetic and seq2seq follow published methods"
     add_choice(parser, "--engine", ENGINES, "lattice", about)
     add_sound_options(parser, "for --engine phonetic: ")
 

@@ -45,7 +45,8 @@ def run(arguments: Namespace) -> None:
     names = list(map(str, arguments.corpus))
     inputs.formats_of(names, arguments)
     with needing_extra("train"):
-        from fstnorm._training.from_pairs import Inputs, train_pack
+        from fstnorm._training.from_pairs import train_pack
+        from fstnorm._training.user_materials import Inputs
 
     course = None
     if arguments.seq2seq:

@@ -19,6 +19,7 @@ class Language(_core.Language):
     one_letter_words: str
     elisions: tuple[str, ...]
     elide_before: str
+    elided_only_before: dict[str, list[str]]
     clipped: tuple[str, ...]
     compounds: bool
     linking_letters: tuple[str, ...]

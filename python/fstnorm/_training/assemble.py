@@ -16,6 +16,7 @@ from fstnorm._alignment import Aligned
 from fstnorm._core import CASE_COUNT_BITS, Table, Vocabulary, shape_of
 from fstnorm._grammar import compile_grammar, written_rewrites
 from fstnorm._pack import write_manifest
+from fstnorm._pack.evidence import Evidence
 from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language, word_key
 from fstnorm._pack.rewrites import write_rewrites
@@ -58,6 +59,7 @@ class Materials:
     suffix: str = ""
     inherited_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     inherited_capitals: dict[str, int] = field(default_factory=dict)
+    inherited_taught: list[str] = field(default_factory=list)
     # Standard text that is as private as the pairs. None if all may go into the pack.
     private_text: list[str] | None = None
 
@@ -98,6 +100,9 @@ def assemble(folder: Path, materials: Materials, samples: list[Sample], tools: P
     remembered = counts + materials.inherited_counts
     Table.write(folder / FILES.REPLACEMENTS, {"\t".join(pair): n for pair, n in remembered.items()})
     Table.write(folder / FILES.MERGES, {typed: 0 for typed, _ in remembered if " " in typed})
+    if suffix:
+        taught = {*materials.inherited_taught, *_taught(counts, Table(folder / FILES.EVIDENCE))}
+        Table.write(folder / FILES.TAUGHT, dict.fromkeys(taught, 0))
     Table.write(folder / FILES.CAPITALS, materials.inherited_capitals | capitals)
 
     rewrites = learn_rewrites(counts)
@@ -154,6 +159,15 @@ def _writable(
         for (typed, gold), count in counts.items()
         if typed == gold or gold in lexicon or all(word in lexicon for word in language.split(gold))
     })  # fmt: skip
+
+
+def _taught(counts: Counter[tuple[str, str]], evidence: Table) -> Iterator[str]:
+    """The words that are not standard, and that the pairs always correct in one way."""
+    readings = Counter(typed for typed, _ in counts)
+    for typed, gold in counts:
+        is_wrong = typed != gold and " " not in typed
+        if is_wrong and readings[typed] == 1 and not Evidence.of(evidence, typed).is_standard:
+            yield f"{typed}\t{gold}"
 
 
 def _count_capitals(samples: list[Sample], segmenter: Segmenter) -> dict[str, int]:

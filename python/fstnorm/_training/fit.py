@@ -4,8 +4,8 @@ import json
 import logging
 import random
 import tempfile
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +48,8 @@ class Plan:
     damping: float = DAMPING
     # Taken off the cost of each change, so that the judge also hears those that nearly win.
     boldness: float = 0.0
+    # By a sample's source, how many times more it counts for the judge than for the ranker.
+    judge_weights: Mapping[str, float] = field(default_factory=dict)
     shortlisted_words: Sequence[str] | None = None
     kenlm_tools: Path | None = None
     # The pack whose trees are the starting point, if one is being adapted.
@@ -88,7 +90,11 @@ def judge_examples(
         ranker = fit_ranker(Groups.join(ranked[1 - half :: 2]), plan)
         for number in range(half, FOLDS, 2):
             add_trees(scratch / str(number), {FILES.RANKER: ranker}, [])
-            found.append(outcomes_of(Pack(scratch / str(number)), folds[number]))
+            heard = [
+                sample._replace(weight=sample.weight * plan.judge_weights.get(sample.source, 1))
+                for sample in folds[number]
+            ]
+            found.append(outcomes_of(Pack(scratch / str(number)), heard))
     return Outcomes.join(found)
 
 

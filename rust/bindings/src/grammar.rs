@@ -43,7 +43,15 @@ impl Grammar {
         };
         let (rewrites, grammar_cost, beam, steps, lexicon_weight) = limits;
         let (finish_beam, word_starts) = (beam, steps);
-        let limits = Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight };
+        let limits = Limits {
+            rewrites,
+            grammar_cost,
+            beam,
+            finish_beam,
+            word_starts,
+            steps,
+            lexicon_weight,
+        };
         let found =
             py.detach(|| Walker::default().walk(word, rule, lexicon.map(|table| &table.0), limits));
         Ok(found.into_iter().map(|r| (r.text, r.grammar_cost, r.marks, r.mark_count)).collect())

@@ -27,6 +27,9 @@ mod training;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// Freed memory is given back soon, which lowers the peak; but not before the next batch wants it.
+const PURGE_MS: std::ffi::c_long = 40;
+
 pyo3::import_exception!(fstnorm._errors, FstnormError);
 
 fn bad_argument(error: Error) -> PyErr {
@@ -76,9 +79,10 @@ impl<'a> CharOffsets<'a> {
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    // A cache that starts afresh gives its memory back at once, which lowers the peak by a tenth.
     // SAFETY: this sets one number, before any thread can have entered the module.
-    unsafe { libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, 0) };
+    unsafe {
+        libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, PURGE_MS)
+    };
     module.add_class::<table::Table>()?;
     module.add_class::<grammar::Grammar>()?;
     module.add_class::<pack::Pack>()?;

@@ -21,7 +21,7 @@ use crate::texts::Texts;
 const LEAST_PROBABILITY: f64 = 1e-5;
 /// The first columns, which are all that the curve sees.
 pub const CURVE: [&str; 5] = ["one", "log_odds", "standard", "standard_log_odds", "cost"];
-const OWN_NAMES: [&str; 29] = [
+const OWN_NAMES: [&str; 33] = [
     "context_cost",
     "word_cost",
     "own_word_cost",
@@ -40,6 +40,10 @@ const OWN_NAMES: [&str; 29] = [
     "unknown_share",
     "foreign_share",
     "capitalized_share",
+    "long_share",
+    "accented_share",
+    "elided_share",
+    "comma_share",
     "words_before",
     "words_after",
     "sort_before",
@@ -54,6 +58,8 @@ const OWN_NAMES: [&str; 29] = [
 ];
 /// A change whose posterior is lower says little of the writer.
 const SURE_POSTERIOR: f64 = 0.9;
+/// Formal text has many, and few mistakes.
+const LONG_WORD_BYTES: usize = 9;
 const CHAT: kinds::Kinds = kinds::ABBREVIATION | kinds::REBUS | kinds::PHONETIC;
 
 /// The names of all columns. Trained trees refer to them.
@@ -120,6 +126,10 @@ impl Judge {
             share_of(&is_unknown),
             share_of(&|at| tokens[at].piece.foreign),
             share_of(&|at| at > words[0] && tokens[at].piece.shape != Shape::Lower),
+            share_of(&|at| tokens[at].key().len() >= LONG_WORD_BYTES),
+            share_of(&|at| !tokens[at].key().is_ascii()),
+            share_of(&|at| tokens[at].key().contains('\'')),
+            share_of(&|at| tokens[at + 1].key() == ","),
         ];
         let signs = |change: &Change| {
             let (kinds, is_standard) =

@@ -29,7 +29,7 @@ class HardText:
 
     def lines(self, count: int) -> Iterator[str]:
         kinds: dict[Callable[[], str], int] = {
-            self._wrapped: 22,
+            self._wrapped: 30,
             self._label: 26,
             self._person: 8,
             self._with_person: 7,
@@ -52,7 +52,12 @@ class HardText:
     def _wrapped(self) -> str:
         words = [*self._words(), *self._words()]
         start = self.rng.randrange(len(words) // 2)
-        return " ".join(words[start : start + self.rng.randint(7, 14)])
+        words = words[start : start + self.rng.randint(7, 14)]
+        # A line ends as readily in a short word as in any other, and there it looks most wrong.
+        short = [at for at in range(5, len(words)) if len(words[at]) < 4]
+        if short and self.rng.random() < 0.5:
+            words = words[: self.rng.choice(short) + 1]
+        return " ".join(words)
 
     def _label(self) -> str:
         words = self._stretch(6)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePath
 from random import Random
 from typing import Any
 
 from fstnorm._alignment import Aligned, align
 from fstnorm._grammar import written_rewrites
 from fstnorm._io.lines import read_lines
+from fstnorm._io.pairs import Pair
 from fstnorm._pack import Pack
 from fstnorm._training.assemble import Materials, Sample
 from fstnorm._training.data import corpus
+from fstnorm._training.data.fragments import fragment_of
 from fstnorm._training.data.hard_text import HardText
 from fstnorm._training.data.plain_samples import (
     clean_samples,
@@ -24,6 +27,7 @@ from fstnorm._training.data.synthetic import synthetic_samples
 from fstnorm._training.lexicon.vocabulary import Vocabulary, read_vocabulary
 
 _COMMON_FIRST_NAMES = 4000
+_FRAGMENT_SHARE = 0.45
 _FLOODED = re.compile(r"(\w)\1\1")
 
 
@@ -51,13 +55,26 @@ def samples_of(recipe: Recipe, materials: Materials) -> list[Sample]:
 def pairs_of(recipe: Recipe, materials: Materials, source: dict[str, Any]) -> Iterator[Sample]:
     habits = {name: source[name] for name in Sample._fields if name in source}
     unjudged = set(source.get("unjudged", ()))
-    for pair in recipe.pairs(source):
+    name, rng = PurePath(source["path"]).stem, Random(0)
+
+    def sample_of(pair: Pair, is_fragment: bool = False) -> Sample:
         aligned = align(pair, materials.segmenter)
-        for at, (_, piece) in enumerate(materials.segmenter.segment(pair.raw) if unjudged else ()):
-            is_flooded = not piece.standard and _FLOODED.search(piece.key)
-            if aligned.golds[at] == piece.text and (piece.key in unjudged or is_flooded):
+        for at, (_, piece) in enumerate(materials.segmenter.segment(pair.raw)):
+            if aligned.golds[at] == piece.text:
+                is_flooded = unjudged and not piece.standard and _FLOODED.search(piece.key)
+                is_unknown = piece.key in unjudged or bool(is_flooded)
+            else:
+                # What showed such a word to be wrong may have been cut off.
+                is_unknown = is_fragment and (piece.standard or len(piece.key) == 1)
+            if is_unknown:
                 aligned.golds[at] = None
-        yield Sample(aligned, source=source["path"], **habits)
+        return Sample(aligned, source=name, **habits)
+
+    for pair in recipe.pairs(source):
+        yield sample_of(pair)
+        # It follows its message, so that both fall in the same fold.
+        if rng.random() < _FRAGMENT_SHARE and (fragment := fragment_of(pair, rng)):
+            yield sample_of(fragment, True)._replace(trust=0, mends_case=False)
 
 
 def _hard_lines(recipe: Recipe, pack: Pack, vocabulary: Vocabulary) -> Iterator[str]:
@@ -83,7 +100,8 @@ def _hard_lines(recipe: Recipe, pack: Pack, vocabulary: Vocabulary) -> Iterator[
             *rng.choices(rare, k=4000),
         ],
         [brand for brand in names("brands.txt") if brand.isalpha()],
-        sorted({code for code in abbreviations if code.isalpha() and 1 < len(code) < 4}),
+        # A longer abbreviation is hardly ever a code as well.
+        sorted({code for code in abbreviations if code.isalpha() and len(code) == 2}),
         [w for w, known in vocabulary.items() if known.is_foreign and not known.is_standard],
         settings["determiners"],
         rng,

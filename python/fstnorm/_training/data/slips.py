@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from random import Random
 
 from fstnorm._alignment import Aligned, align
@@ -54,20 +55,27 @@ class Slips:
     def typed(self, line: str) -> Aligned:
         share, raw, copied, corrections = self._rng.choice(_WRONG_SHARES), "", 0, []
         line, modern = self._modernized(line)
-        for start, piece in self._segmenter.segment(line):
+        for (start, piece), (_, following) in pairwise(self._segmenter.segment(line)):
             chance = _MODERN_WRONG_SHARE if piece.key in modern else share
             is_plain = (
                 piece.editable and piece.standard and (piece.shape == Shape.LOWER or not start)
             )
-            if is_plain and self._rng.random() < chance and (wrong := self._wrong(piece)):
+            if (
+                is_plain
+                and self._rng.random() < chance
+                and (wrong := self._wrong(piece, following.key))
+            ):
                 raw += line[copied:start]
                 wrong = wrong if piece.shape == Shape.LOWER else wrong.capitalize()
                 corrections.append(Correction(len(raw), len(raw) + len(wrong.rstrip()), piece.text))
                 raw, copied = raw + wrong, start + len(piece.text)
         return align(Pair(raw + line[copied:], tuple(corrections)), self._segmenter)
 
-    def _wrong(self, piece: Piece) -> str | None:
+    def _wrong(self, piece: Piece, following: str) -> str | None:
         key = piece.key
+        for whole, hosts in self._language.elided_only_before.items():
+            if key == whole[:-1] + "'" and following in hosts:
+                return whole + " "
         if key in self._language.elisions:
             return key[:-1] + self._rng.choice((" ", "e "))
         if "'" in key:

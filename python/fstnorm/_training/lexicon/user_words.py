@@ -1,6 +1,9 @@
 """The standard words of a user's language, from plain lists and Hunspell dictionaries."""
 
+import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from fstnorm._errors import FstnormError
@@ -28,16 +31,16 @@ def listed_words(path: Path, met: Collection[str]) -> Iterator[str]:
     if path.suffix.lower() != ".dic":
         yield from plain_words(path)
         return
-    from spylls.hunspell import Dictionary
-
     if not path.with_suffix(".aff").is_file():
         raise FstnormError(f"{path} needs {path.with_suffix('.aff').name} beside it")
-    try:
-        dictionary = Dictionary.from_files(str(path.absolute().with_suffix("")))
-    except (ValueError, LookupError, TypeError, OSError) as error:
-        raise FstnormError(f"{path} is not a Hunspell dictionary: {error}") from None
+    from hunspell import Hunspell
+
+    dictionary = Hunspell(path.stem, hunspell_data_dir=str(path.absolute().parent))
     # wordfreq writes `ß` as `ss`.
-    stems = {word.stem.casefold(): word.stem for word in dictionary.dic.words}
+    entries = re.findall(r"^[^/\s]+", path.read_text("utf-8", "replace"), re.MULTILINE)
+    stems = {stem.casefold(): stem for stem in entries}
     for word in met:
         forms = dict.fromkeys((word, word.capitalize(), stems.get(word, word)))
-        yield from next(([form] for form in forms if dictionary.lookup(form)), ())
+        # The dictionary's encoding may lack one of the word's letters.
+        with suppress(UnicodeEncodeError):
+            yield from islice(filter(dictionary.spell, forms), 1)

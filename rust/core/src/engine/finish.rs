@@ -53,10 +53,13 @@ impl Engine {
         let rows = if is_judged { self.rows(searched, caches) } else { Vec::new() };
         let each = searched.changes.iter().enumerate().map(|(number, change)| {
             let key = searched.tokens[change.position].piece.text;
+            let (texts, text) = (&caches.texts, change.choice.text);
+            let is_users = caches.rewrites.has(key, text)
+                || self.chooser.ranker.is_taught(&texts[key], &texts[text]);
             match rows.get(number) {
                 _ if change.choice.kinds == USER => Some(1.0),
-                // The judge knows nothing of a user's rules, and would overrule them.
-                Some(row) if !caches.rewrites.has(key, change.choice.text) => {
+                // The judge knows nothing of a user's rules and pairs, and would overrule them.
+                Some(row) if !is_users => {
                     Some(self.judge.confidence(row)).filter(|&own| own >= LEAST_CONFIDENCE)
                 }
                 _ => Some(change.posterior.min(1.0)),

@@ -32,6 +32,9 @@ pub use options::{Options, Policy, Revision};
 
 /// So much text goes through each stage at once: the networks are faster on many words.
 const BATCH_BYTES: usize = 1 << 15;
+/// Once the context scorer has spoken, the n-gram models seldom make up for more than this. Most
+/// words are then left with one choice, and need no search.
+const SETTLED_NATS: f64 = 4.0;
 // A worker starts afresh past any of these. Larger caches are a little faster.
 const CACHED_TEXTS: usize = 70_000;
 const CACHED_CHOICES: usize = 120_000;
@@ -193,9 +196,10 @@ impl Engine {
         let mut lattices = self.lattices(&texts, &tokenized, caches, host)?;
         if let Some(context) = self.context.as_ref().filter(|_| self.weights[CONTEXT] > 0.0) {
             context.score(&mut lattices, self.weights, &mut caches.vectors, &mut caches.texts);
+            lattices.iter_mut().for_each(|lattice| lattice.prune(SETTLED_NATS, self.weights));
         }
         if self.revision != Revision::None {
-            lattices = self.revised(&texts, &tokenized, &lattices, caches, host)?;
+            self.revise(&texts, &tokenized, &mut lattices, caches, host)?;
         }
         for ((&(place, text), tokens), lattice) in batch.iter().zip(&tokenized).zip(lattices) {
             let claims = self.lists.claims(text, tokens);

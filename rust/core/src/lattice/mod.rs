@@ -87,6 +87,34 @@ impl Lattice {
         &mut self.choices[range]
     }
 
+    /// Drops each change whose outlook is more than `beam` behind the best in its column. A merge
+    /// is compared with keeping all of its tokens.
+    pub fn prune(&mut self, beam: f64, weights: Costs) {
+        let (mut start, mut kept) = (0, 0);
+        for position in 0..self.ends.len() {
+            let column = std::mem::replace(&mut start, self.ends[position])..self.ends[position];
+            if column.len() == 1 {
+                self.choices[kept] = self.choices[column.start];
+                kept += 1;
+            } else {
+                let own = &self.choices[column.clone()];
+                let alone = own.iter().filter(|choice| choice.span == 1);
+                let best = alone.map(|choice| choice.outlook(weights)).fold(f64::MAX, f64::min);
+                let of_next = self.choices[column.end].outlook(weights);
+                for at in column.clone() {
+                    let choice = self.choices[at];
+                    let ceiling = best + beam + if choice.span > 1 { of_next } else { 0.0 };
+                    if at == column.start || choice.outlook(weights) <= ceiling {
+                        self.choices[kept] = choice;
+                        kept += 1;
+                    }
+                }
+            }
+            self.ends[position] = kept;
+        }
+        self.choices.truncate(kept);
+    }
+
     fn range(&self, position: usize) -> Range<usize> {
         position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]
     }

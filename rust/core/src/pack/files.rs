@@ -16,6 +16,7 @@ files! {
     BLOCKED = "blocked.txt",
     REPLACEMENTS = "replacements.fst",
     MERGES = "merges.fst",
+    TAUGHT = "taught.fst",
     PHONES = "phones.json",
     PRONUNCIATIONS = "pronunciations.fst",
     HOMOPHONES = "homophones.fst",

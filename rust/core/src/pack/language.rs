@@ -1,5 +1,7 @@
 //! A language's letters and habits, from its `language.toml`. docs/grammars.md describes each.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -22,12 +24,14 @@ pub struct Language {
     pub elisions: Vec<String>,
     pub elide_before: String,
     pub elided_vowels: String,
+    pub elided_only_before: BTreeMap<String, Vec<String>>,
     pub clipped: Vec<String>,
     pub detached_endings: Vec<String>,
     pub inclusive_endings: Vec<String>,
     pub signs: Vec<String>,
     pub stress_marks: String,
     pub optional_accents: String,
+    pub alternating_accents: String,
     pub told_by_accent: Vec<String>,
     pub laughter: String,
     pub units: Vec<String>,
@@ -53,12 +57,14 @@ impl Default for Language {
             elisions: Vec::new(),
             elide_before: String::new(),
             elided_vowels: String::new(),
+            elided_only_before: BTreeMap::new(),
             clipped: Vec::new(),
             detached_endings: Vec::new(),
             inclusive_endings: list(&[".e", ".e.s"]),
             signs: Vec::new(),
             stress_marks: String::new(),
             optional_accents: String::new(),
+            alternating_accents: String::new(),
             told_by_accent: Vec::new(),
             laughter: String::new(),
             units: Vec::new(),

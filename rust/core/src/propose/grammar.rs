@@ -48,11 +48,13 @@ impl Source for Rule {
         let mut rewrites = walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits);
         // The stacked rule reaches `bcpppp` too, but only after more steps than it is given.
         if let Some(bare) = without_final_flood(key).filter(|_| column == TABLE) {
-            rewrites.extend(walker.walk(bare, rule, Some(lexicon), limits).into_iter().map(|own| Rewrite {
-                grammar_cost: own.grammar_cost + FLOOD_COST,
-                marks: own.marks | kinds::FLOODING,
-                ..own
-            }));
+            rewrites.extend(walker.walk(bare, rule, Some(lexicon), limits).into_iter().map(
+                |own| Rewrite {
+                    grammar_cost: own.grammar_cost + FLOOD_COST,
+                    marks: own.marks | kinds::FLOODING,
+                    ..own
+                },
+            ));
         }
         for rewrite in rewrites {
             let mut text = rewrite.text;

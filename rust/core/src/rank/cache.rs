@@ -22,6 +22,10 @@ const SHARED_WORDS: usize = 28_000;
 /// Bounds the memory that the candidates of a text of all new words take.
 const WORDS_PROPOSED_AT_ONCE: usize = 500;
 
+/// Taken off an elision that the language lists with its host, as `si il`. Such a word is right
+/// before any other, so the trees learn to trust it.
+const LISTED_ELISION_NATS: f64 = 3.0;
+
 /// A word's shortlist, itself first. Empty if nothing may replace it.
 type Shortlisted = Arc<[Described]>;
 
@@ -103,7 +107,13 @@ impl Chooser {
             choices.push(Choice::keeping(kept, reader.units(kept, texts)));
             while let Some(question) = questions.next_if(|each| each.position == position) {
                 let range = self.weigh(question, weighed, texts, reader);
-                choices.extend(&weighed.choices[range.start as usize..range.end as usize]);
+                let own = &weighed.choices[range.start as usize..range.end as usize];
+                let must_elide = question.setting.elision_is_due
+                    && !tokens[position].piece.elided_before.is_empty();
+                choices.extend(own.iter().map(|&choice| {
+                    let is_due = must_elide && texts[choice.text].ends_with('\'');
+                    Choice { cost: choice.cost - f64::from(is_due) * LISTED_ELISION_NATS, ..choice }
+                }));
             }
         })
     }

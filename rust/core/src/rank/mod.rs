@@ -13,6 +13,7 @@ use crate::kinds::Kinds;
 use crate::lattice::{Costs, WORDS};
 use crate::lm::Reader;
 use crate::lm::ngram::Model;
+use crate::pack::table::Table;
 use crate::pack::{Pack, Vocabulary, files};
 use crate::propose::Candidate;
 use crate::segment::Shape;
@@ -32,6 +33,8 @@ const MOST_CHANGES: usize = 6;
 /// Other settings may rank the candidates a little differently.
 const SHORTLIST_BEAM: f32 = BEAM + 1.0;
 const MOST_SHORTLISTED_CHANGES: usize = 8;
+/// A few pairs cannot move the trees far enough for a word that the models have never seen.
+const TAUGHT_NATS: f64 = 4.0;
 const NOISY_SETTING: Setting = Setting {
     shape: Shape::Lower,
     opens_sentence: false,
@@ -72,6 +75,7 @@ pub(crate) struct Ranker {
     boldness: f64,
     pub describer: Describer,
     trees: Forest,
+    taught: Option<Table>,
 }
 
 impl Ranker {
@@ -94,7 +98,13 @@ impl Ranker {
             boldness,
             describer,
             trees,
+            taught: pack.has(files::TAUGHT).then(|| pack.table(files::TAUGHT)).transpose()?,
         })
+    }
+
+    /// Whether the user who adapted the pack always corrected this unknown word so.
+    pub fn is_taught(&self, key: &str, text: &str) -> bool {
+        self.taught.as_ref().is_some_and(|table| table.contains(&format!("{key}\t{text}")))
     }
 
     /// The shortlist of a word's `candidates`, and the same as the trees see them.
@@ -133,12 +143,16 @@ impl Ranker {
 
     /// Each change worth a place in the lattice, best first, and its cost relative to keeping.
     pub fn weigh<'a>(
-        &self,
+        &'a self,
         described: &'a [Described],
         setting: Setting,
     ) -> impl Iterator<Item = (&'a Described, f64)> {
         let best = self.best(described, setting, BEAM, MOST_CHANGES).into_iter();
-        best.map(|(number, cost)| (&described[number], f64::from(cost) - self.boldness))
+        best.map(|(number, cost)| {
+            let is_taught = self.is_taught(&described[0].text, &described[number].text);
+            let bonus = self.boldness + f64::from(is_taught) * TAUGHT_NATS;
+            (&described[number], f64::from(cost) - bonus)
+        })
     }
 
     fn binned(&self, candidates: &[Candidate], rows: &[f32]) -> Vec<Described> {

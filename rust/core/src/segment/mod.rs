@@ -220,6 +220,7 @@ impl Segmenter {
             foreign: evidence.is_foreign(),
             informal: laughter || evidence.flags == INFORMAL,
             may_elide: language.elided(&key).is_some(),
+            elided_before: language.elided_only_before.get(&key).cloned().unwrap_or_default(),
             allows_elision: language.allows_elision(&key),
             binds: neighbours::binds(&key, language),
             key: key.into(),

@@ -37,6 +37,11 @@ pub(super) fn protect(line: &str, tokens: &mut [Token<'_>], language: &Language,
         {
             tokens[at + 1].editable = false;
         }
+        // A word processor turns the apostrophe of `'s` into an opening quote.
+        if matches!(token.text, "‘" | "`") && has(&language.clipped, &format!("'{}", after.key()))
+        {
+            tokens[at + 1].editable = false;
+        }
         if !token.piece.binds {
             continue;
         }

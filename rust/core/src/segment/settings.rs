@@ -3,7 +3,7 @@
 //! It is coarse, so that the same few settings recur and a word's costs can be cached under them.
 
 use super::piece::{STOP, Shape, Token};
-use crate::pack::language::{is_all, is_one_char};
+use crate::pack::language::{has, is_all, is_one_char};
 
 const NOISE_STEPS: [f64; 3] = [0.0, 0.12, 0.3];
 const CLOSING_MARKS: [&str; 9] = [".", "!", "?", "»", "\"", "”", "’", "'", ")"];
@@ -117,7 +117,10 @@ pub fn settings_of(tokens: &[Token<'_>]) -> Vec<Option<Setting>> {
             line_noise: noise[usize::from(is_suspect(at))],
             line_is_tidy,
             line_has_accents: accented && piece.key.is_ascii(),
-            elision_is_due: piece.may_elide && tokens[at + 1].piece.allows_elision,
+            elision_is_due: piece.may_elide
+                && tokens[at + 1].piece.allows_elision
+                && (piece.elided_before.is_empty()
+                    || has(&piece.elided_before, tokens[at + 1].key())),
             follows_elision: at > 0 && tokens[at - 1].key().ends_with('\''),
         })
     });

@@ -14,11 +14,7 @@ _SPOKEN_SHARE = 0.6
 
 def lessons_of(recipe: Recipe, samples: list[Sample]) -> Lessons:
     settings, rng = recipe.settings["seq2seq"], Random(0)
-    golds = [
-        pair.gold
-        for source in recipe.settings["pairs"]
-        for pair in recipe.pairs(source)
-    ]
+    golds = [pair.gold for source in recipe.settings["pairs"] for pair in recipe.pairs(source)]
     text = golds * settings["times_each_gold"]
     for name, count in settings["lines"].items():
         lines = corpus.lines_for_models(recipe.corpus_paths([name]))
