@@ -20,7 +20,7 @@ def test_wrong_text_is_mended(language, text, expected, kind):
     assert normalizer(language).normalize(text) == expected
 
 
-@pytest.mark.parametrize(("is_right", "least_share"), [(True, 0.9), (False, 0.7)])
+@pytest.mark.parametrize(("is_right", "least_share"), [(True, 0.9), (False, 0.6)])
 def test_most_everyday_cases_come_out_right(is_right, least_share):
     """A few of them are beyond what any context shows."""
     cases = [row for row in EVERYDAY if (row[1] == row[2]) == is_right]

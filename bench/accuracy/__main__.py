@@ -7,7 +7,7 @@ from pathlib import Path
 from fstnorm._pack import Pack
 from fstnorm._pack.files import FILES
 
-from bench.accuracy import dev_sets, everyday
+from bench.accuracy import dev_sets, everyday, users_packs
 from bench.accuracy.confidence import calibration_and_plot
 from bench.accuracy.g2p import g2p_row
 from bench.accuracy.other_languages import other_languages
@@ -46,6 +46,8 @@ _PARTS: dict[str, Callable[[Path], dict[str, Table]]] = {
     "peers": lambda data: {"peers": everyday.peers(data)},
     "neural": lambda data: {"neural engines": dev_sets.neural_engines(data)},
     "baseline": lambda data: {"baseline": dev_sets.baseline(data)},
+    "corpus": lambda data: {"own words": users_packs.own_words(data)},
+    "privacy": lambda data: {"privacy": users_packs.privacy(data)},
     "g2p": _g2p,
     "languages": lambda data: {
         "other languages": other_languages(data, _ROOT / "build/other-languages")

@@ -51,7 +51,8 @@ def align(pair: Pair, segmenter: Segmenter) -> Aligned:
 
 
 def _is_wordlike(token: Token) -> bool:
-    return bool(token.piece.key) and any(map(str.isalnum, token.piece.text))
+    piece = token.piece
+    return piece.is_word or (bool(piece.key) and any(map(str.isalnum, piece.text)))
 
 
 def matches(typed: list[str], gold: list[str]) -> Iterator[tuple[range, range]]:

@@ -17,15 +17,14 @@ from fstnorm._segment.tokens import Piece
 class Blend(NamedTuple):
     """A share of the model's cost of an arc is added to the lattice's. Costs are in nats."""
 
-    neural_share: float = 0.2
+    neural_share: float = 0.5
     # The model writes few words at all, so one that it finds very unlikely may yet be right.
     highest_neural_cost: float = 8.0
     # Taken off the cost of each change.
-    boldness: float = 0.4
-    # These stand in for the trees' cost of an arc that only the model puts in the lattice. It has
-    # the first; more if the word is standard, or if no other source even proposed it; and more by
-    # the model's cost of that spelling, and by the share of the letters that change.
-    added: float = -3.0
+    boldness: float = 0.7
+    # These stand in for the trees' cost of an arc that only the model puts in the lattice. It costs
+    # more if the word is standard, or if no other source even proposed it; and more by the model's
+    # cost of that spelling, and by the share of the letters that change.
     added_to_standard_word: float = 3.0
     unproposed: float = 0.5
     unsure_spelling: float = 1.0
@@ -77,8 +76,7 @@ class Hybrid:
     def _added(self, piece: Piece, text: str, spelling_cost: float) -> Choice:
         blend, kinds = self._blend, self._candidates(piece.key).get(text)
         cost = (
-            blend.added
-            + blend.added_to_standard_word * piece.standard
+            blend.added_to_standard_word * piece.standard
             + blend.unproposed * (not kinds)
             + blend.unsure_spelling * spelling_cost
             + blend.unlike * Levenshtein.normalized_distance(piece.key, text)

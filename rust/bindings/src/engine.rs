@@ -114,7 +114,7 @@ impl Engine {
         let (text, host, mut found) = (text_of(message)?, Host(host), Vec::new());
         let mut offsets = CharOffsets::new(&text);
         self.run(py, |worker| {
-            self.shared.show(&text, worker, &host, &mut |offset, tokens, columns| {
+            self.shared.show(&text, worker, &host, |offset, tokens, columns| {
                 for (token, mut column) in tokens.iter().zip(columns) {
                     for (end, _) in column.iter_mut().filter_map(|shown| shown.1.as_mut()) {
                         *end = text[offset + token.start..offset + *end].chars().count();

@@ -17,6 +17,8 @@ Trees = dict[str, Any]
 _ROUNDS_BEFORE_WEIGHTS_MOVE = 15
 # How strongly a leaf with few examples is pulled toward zero.
 DAMPING = 2.0
+# With fewer, large trees fit the noise.
+_ROWS_FOR_LARGE_TREES = 40_000
 
 
 @dataclass
@@ -147,12 +149,13 @@ def fit_log_odds(
     seed: int,
 ) -> Trees:
     """Trees that add to `start`. `directions` says which way each column may move the odds."""
+    leaves, damping = (31, 25.0) if len(rows) > _ROWS_FOR_LARGE_TREES else (16, 10.0)
     settings = {
         "objective": "binary",
         "learning_rate": 0.06,
-        "num_leaves": 16,
+        "num_leaves": leaves,
         "min_data_in_leaf": 30,
-        "lambda_l2": 10.0,
+        "lambda_l2": damping,
         "feature_fraction": 0.4,
         "monotone_constraints": list(directions.values()),
         "seed": seed,

@@ -30,7 +30,7 @@ impl Engine {
         message: &str,
         worker: &mut Worker,
         host: &dyn Host,
-        show: &mut dyn FnMut(usize, &[Token<'_>], Vec<Vec<Shown>>),
+        mut show: impl FnMut(usize, &[Token<'_>], Vec<Vec<Shown>>),
     ) -> Result<()> {
         self.search(&[message], worker, host, &mut |searched, caches| {
             let writer = Writer::new(searched.text, searched.tokens, &self.vocabulary.language);

@@ -16,9 +16,7 @@ const MISREAD_LETTERS: [char; 2] = ['Ã', 'Â'];
 
 /// Whether every word of a chunk has plain ends.
 pub(super) fn are_plain(chunk: &str, pieces: &[Piece]) -> bool {
-    if chunk.contains(MISREAD_LETTERS) && !chunk.starts_with(|c| c == 'Â')
-        || is_misread_start(chunk)
-    {
+    if chunk.contains(MISREAD_LETTERS) && !chunk.starts_with('Â') || is_misread_start(chunk) {
         return false;
     }
     let (mut at, mut marks, mut follows_word) = (0, String::new(), false);

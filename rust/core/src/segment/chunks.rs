@@ -106,7 +106,9 @@ fn names_language(rest: &str) -> bool {
 /// The length of the span that `rest` opens, if it is one that may hold spaces.
 fn enclosed_bytes(before: &str, rest: &str) -> Option<usize> {
     let closed = |inside: &str, marks: [char; 2], most_chars: usize| {
-        let mut chars = inside.char_indices().take(most_chars + 1);
+        // In quoted Markdown or mail, each line starts with `> `, which closes no tag.
+        let is_quoting = |at: usize| inside[..at].ends_with('\n') && inside[at..].starts_with("> ");
+        let mut chars = inside.char_indices().take(most_chars + 1).filter(|c| !is_quoting(c.0));
         let (at, found) =
             chars.find(|(_, c)| marks.contains(c) || (*c == '\n' && marks[0] != '<'))?;
         (found == marks[1]).then_some(rest.len() - inside.len() + at + 1)
