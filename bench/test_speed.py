@@ -37,9 +37,9 @@ def test_start_up(record_property, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "lines"),
     [
-        ("-l auto", 6000),
-        ("--case restore", 6000),
-        ("--keep keep.txt", 6000),
+        ("-l auto", 4000),
+        ("--case restore", 4000),
+        ("--keep keep.txt", 4000),
         ("--engine hybrid", 1000),
         ("--engine seq2seq", 1000),
     ],

@@ -61,7 +61,7 @@ def test_threads_keep_the_order_and_the_output(command, monkeypatch):
 
 @pytest.mark.parametrize("death", [MemoryError, SystemExit])
 def test_a_worker_that_dies_gives_an_error_and_no_short_file(monkeypatch, tmp_path, death):
-    def edits(self, texts):
+    def edits(self, texts, joined):
         if "fatal" in texts:
             raise death(1)
         return [[] for _ in texts]

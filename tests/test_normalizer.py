@@ -89,6 +89,10 @@ def test_a_result_does_not_depend_on_the_batch_or_on_earlier_calls():
     assert normalizer("fr").normalize_many(iter(texts * 2)) == alone * 2
 
 
+def test_half_an_emoji_between_two_edits_stays():
+    assert normalizer("fr").normalize("slt \ud83d merci bcp") == "salut \ud83d merci beaucoup"
+
+
 def test_each_line_of_a_text_gets_its_own_language():
     text = "bjr tt le monde\r\nkheb da ni gezien\n\nmerci bcp"
     assert (

@@ -4,6 +4,7 @@ import math
 import os
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import accumulate, chain
 from numbers import Real
 from pathlib import Path
@@ -91,7 +92,7 @@ class Normalizer:
         self._open(*state[:2])
 
     def normalize(self, text: str) -> str:
-        return apply_edits(text, self.edits(text))
+        return apply_edits(text, self._edits_of([text], joined=True)[0])
 
     def normalize_many(self, texts: Iterable[Cell], jobs: int | None = None) -> list[Cell]:
         """The same as `normalize` on each text, and faster: by default it uses every core.
@@ -99,7 +100,7 @@ class Normalizer:
         A missing value, such as `None` or NaN, is returned as it is.
         """
         cells = _several(texts, "normalize")
-        edited = zip(cells, self.edits_many(cells, jobs), strict=True)
+        edited = zip(cells, self._in_batches(cells, jobs, joined=True), strict=True)
         return [cast(Cell, apply_edits(str(cell), own)) if own else cell for cell, own in edited]
 
     def edits(self, text: str) -> list[Edit]:
@@ -108,12 +109,17 @@ class Normalizer:
 
     def edits_many(self, texts: Iterable[Cell], jobs: int | None = None) -> list[list[Edit]]:
         """The same for `edits`."""
+        return self._in_batches(_several(texts, "edits"), jobs, joined=False)
+
+    def _in_batches(self, cells: list[Cell], jobs: int | None, joined: bool) -> list[list[Edit]]:
         if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
             raise FstnormError(f"expected jobs to be a whole number of 1 or more, found {jobs!r}")
-        filled = [_text_of(cell) for cell in _several(texts, "edits")]
+        filled = [_text_of(cell) for cell in cells]
         batches = [filled[at : at + _BATCH_LINES] for at in range(0, len(filled), _BATCH_LINES)]
         jobs = min(jobs or available_cores(), len(batches)) or 1
-        return list(chain.from_iterable(in_order(self._edits_of, batches, jobs)))
+        return list(
+            chain.from_iterable(in_order(partial(self._edits_of, joined=joined), batches, jobs))
+        )
 
     def lattice(self, text: str) -> Lattice:
         """Every reading considered for one line, before `min_confidence` and `case` apply."""
@@ -121,16 +127,17 @@ class Normalizer:
             raise FstnormError("a lattice is for one line; this text has several")
         return Lattice(text, self._engine_for(text))
 
-    def _edits_of(self, texts: list[str]) -> list[list[Edit]]:
+    def _edits_of(self, texts: list[str], joined: bool = False) -> list[list[Edit]]:
         if not self._identifier:
-            return self._engine(self._language).edits(list(map(_checked, texts)))
+            return self._engine(self._language).edits(list(map(_checked, texts)), joined)
         # An engine reads a whole message, and edits the lines that are in its language.
         by_line = [list(map(self._engine_for, _checked(text).split("\n"))) for text in texts]
         edits: list[list[Edit]] = [[] for _ in texts]
+        joined = joined and all(len(engines) == 1 for engines in by_line)
         for engine in filter(None, dict.fromkeys(chain.from_iterable(by_line))):
             numbers = [number for number, engines in enumerate(by_line) if engine in engines]
             for number, found in zip(
-                numbers, engine.edits([texts[n] for n in numbers]), strict=True
+                numbers, engine.edits([texts[n] for n in numbers], joined), strict=True
             ):
                 if len(engines := by_line[number]) == 1:
                     edits[number] = found

@@ -121,7 +121,10 @@ def messages_in(names: Sequence[str], arguments: Namespace) -> Iterator[str]:
                 yield from (text for record in batch for text in record.texts if text)
 
 
-def edited_batches(arguments: Namespace, request: Request) -> Generator[Batch, None, None]:
+def edited_batches(
+    arguments: Namespace, request: Request, joined: bool = False
+) -> Generator[Batch, None, None]:
+    """`joined` is for those who only apply the edits."""
     names = names_of(arguments)
     formats = formats_of(names, arguments)
     # Normalizing makes no reference cycles, and looking for them takes a twentieth of the time.
@@ -129,7 +132,7 @@ def edited_batches(arguments: Namespace, request: Request) -> Generator[Batch, N
     normalizer = flags.normalizer_of(arguments)
 
     def edited(records: list[Record]) -> tuple[list[Record], list[list[list[Edit]]]]:
-        found = iter(normalizer.edits_many([t for r in records for t in r.texts], jobs=1))
+        found = iter(normalizer._edits_of([t for r in records for t in r.texts], joined))
         return records, [[list(filter(r.allows, next(found))) for _ in r.texts] for r in records]
 
     for name, file_format in zip(names, formats, strict=True):

@@ -46,14 +46,17 @@ def run(arguments: Namespace) -> None:
     is_free = is_named_alike and not FORMATS[written].is_binary
     encoder = codecs.getincrementalencoder(arguments.encoding)()
     with output_to(path, None if is_free else written) as output:
-        for piece in _output(arguments, request):
+        for piece in _output(arguments, request, read):
             output.write(piece if isinstance(piece, bytes) else encoder.encode(piece))
             output.flush()
 
 
-def _output(arguments: Namespace, request: Request) -> Iterator[str | bytes]:
+def _output(arguments: Namespace, request: Request, file_format: str) -> Iterator[str | bytes]:
     source, ending = None, ""
-    with closing(inputs.edited_batches(arguments, request)) as batches:
+    # The other formats, and other encodings, look at each edit.
+    is_plain = FORMATS[file_format].has_fields or file_format == "text"
+    joined = is_plain and not arguments.edits and arguments.encoding.startswith("utf")
+    with closing(inputs.edited_batches(arguments, request, joined)) as batches:
         for batch in batches:
             edits = batch.edits
             if not arguments.encoding.startswith("utf"):

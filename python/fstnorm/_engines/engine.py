@@ -43,10 +43,11 @@ class Engine:
     def language_model(self) -> LanguageModel:
         return LanguageModel(self.pack, self.segmenter.vocabulary)
 
-    def edits(self, texts: list[str]) -> list[list[Edit]]:
+    def edits(self, texts: list[str], joined: bool = False) -> list[list[Edit]]:
+        """With `joined`, one edit may stand for many, and only its replacement is of use."""
         return [
             [Edit(a, b, text[a:b], new, kind_names(kinds), sure) for a, b, new, kinds, sure in own]
-            for text, own in zip(texts, self.native.edits(texts, self), strict=True)
+            for text, own in zip(texts, self.native.edits(texts, self, joined), strict=True)
         ]
 
     def candidates(self, key: str) -> dict[str, int]:

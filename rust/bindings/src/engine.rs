@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use fstnorm_core::engine::{self, Options, Policy, Revision, Shown, Worker};
 use fstnorm_core::kinds::Kinds;
 use fstnorm_core::lattice::Costs;
@@ -86,12 +88,16 @@ impl Engine {
         py: Python<'_>,
         messages: Vec<Bound<'_, PyString>>,
         host: Py<PyAny>,
+        joined: bool,
     ) -> PyResult<Vec<Vec<Edit>>> {
         let (texts, host) =
             (messages.iter().map(text_of).collect::<PyResult<Vec<_>>>()?, Host(host));
+        // A copy has lost its lone surrogates, so what lies between its edits may not be written.
+        let joined = joined && texts.iter().all(|text| matches!(text, Cow::Borrowed(_)));
+        let edits = if joined { engine::Engine::joined_edits } else { engine::Engine::edits };
         let messages = Vec::from_iter(texts.iter().map(AsRef::as_ref));
         self.run(py, |worker| {
-            let found = self.shared.edits(&messages, worker, &host)?.into_iter().zip(&messages);
+            let found = edits(&self.shared, &messages, worker, &host)?.into_iter().zip(&messages);
             let in_characters = found.map(|(edits, message)| {
                 let mut offsets = CharOffsets::new(message);
                 let each = edits.into_iter();

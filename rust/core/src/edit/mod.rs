@@ -19,3 +19,12 @@ pub struct Edit {
     /// The probability that it is right.
     pub confidence: f64,
 }
+
+/// One edit that does to `text` what all of `edits` do.
+pub(crate) fn joined(text: &str, edits: Vec<Edit>) -> Option<Edit> {
+    edits.into_iter().reduce(|mut whole, next| {
+        whole.replacement.extend([&text[whole.end..next.start], &next.replacement]);
+        let (kinds, confidence) = (whole.kinds | next.kinds, whole.confidence * next.confidence);
+        Edit { end: next.end, kinds, confidence, ..whole }
+    })
+}

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::context::{ContextScorer, Vectors};
-use crate::edit::Edit;
 use crate::edit::case::{CaseRestorer, Verdicts};
+use crate::edit::{Edit, joined};
 use crate::error::Result;
 use crate::grammar::walk::Walker;
 use crate::host::Host;
@@ -140,10 +140,31 @@ impl Engine {
         worker: &mut Worker,
         host: &dyn Host,
     ) -> Result<Vec<Vec<Edit>>> {
+        self.gathered(messages, worker, host, |_, edits| edits)
+    }
+
+    /// The same with each window's edits as one, which saves time and memory where only the
+    /// resulting text is wanted.
+    pub fn joined_edits(
+        &self,
+        messages: &[&str],
+        worker: &mut Worker,
+        host: &dyn Host,
+    ) -> Result<Vec<Vec<Edit>>> {
+        self.gathered(messages, worker, host, |text, edits| Vec::from_iter(joined(text, edits)))
+    }
+
+    fn gathered(
+        &self,
+        messages: &[&str],
+        worker: &mut Worker,
+        host: &dyn Host,
+        reshape: fn(&str, Vec<Edit>) -> Vec<Edit>,
+    ) -> Result<Vec<Vec<Edit>>> {
         let mut edits = Vec::from_iter(messages.iter().map(|_| Vec::new()));
         self.search(messages, worker, host, &mut |searched, caches| {
             let (message, offset) = searched.place;
-            let found = self.edits_of(searched, caches).into_iter();
+            let found = reshape(searched.text, self.edits_of(searched, caches)).into_iter();
             edits[message].extend(found.map(|e| Edit {
                 start: e.start + offset,
                 end: e.end + offset,
