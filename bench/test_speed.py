@@ -19,16 +19,17 @@ from bench.processes import cost_of
 ROUNDS = 5
 
 
-def measured(command, text, tmp_path):
-    """Each round is a new process, so start-up is included and every cache starts empty."""
+def measured(commands, text, tmp_path):
+    """Each round is a new process, so start-up is included and every cache starts empty. The
+    commands take turns, so that all meet the same load."""
     path = written(tmp_path / "text.txt", text)
-    costs = [cost_of(command, path) for _ in range(ROUNDS)]
-    return median(cost.seconds for cost in costs), median(cost.peak_megabytes for cost in costs)
+    rounds = [[cost_of(command, path) for command in commands] for _ in range(ROUNDS)]
+    return [tuple(map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
 def test_start_up(record_property, tmp_path):
     commands = ours("fr"), [sys.executable, "-c", "import numpy"]
-    own, numpy = (measured(each, ["slt, jvien 2m1"], tmp_path)[0] for each in commands)
+    (own, _), (numpy, _) = measured(commands, ["slt, jvien 2m1"], tmp_path)
     record_property(
         "The first result, with `-l fr`", f"{own:.2f} s; importing NumPy takes {numpy:.2f} s"
     )
@@ -48,9 +49,7 @@ def test_options(record_property, text_named, tmp_path, monkeypatch, flags, line
     monkeypatch.chdir(tmp_path)
     written(tmp_path / "keep.txt", ["de", "je", "et", "pas", "le"])
     text = text_named["French everyday"].lines[:lines]
-    (plain, _), (own, peak) = (
-        measured(ours("fr", *each), text, tmp_path) for each in ([], flags.split())
-    )
+    (plain, _), (own, peak) = measured([ours("fr"), ours("fr", *flags.split())], text, tmp_path)
     record_property(
         f"`{flags}`, on {lines:,} everyday messages",
         f"{own / plain:.2f} times as long, {peak:.0f} MB",

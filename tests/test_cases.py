@@ -49,6 +49,17 @@ def test_french_elisions_signs_and_labels(text, expected):
     assert normalizer("fr").normalize(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "typed", "longer"),
+    [
+        ("nl", "kwaliteit verhouding", "prijs-kwaliteitverhouding"),
+        ("fr", "de france", "île-de-france"),
+    ],
+)
+def test_a_merge_adds_no_word(language, typed, longer):
+    assert longer not in normalizer(language)._engine(language).candidates(typed)
+
+
 def test_a_word_is_not_doubled_unless_it_was_typed_twice():
     proposed = normalizer("fr")._engine("fr").candidates
     assert "je je sais" not in proposed("jchais")

@@ -42,6 +42,9 @@ def align(pair: Pair, segmenter: Segmenter) -> Aligned:
         gold_keys = [word_key(word.piece.text) for word in words]
         for position in inside:
             golds[position] = None
+        # Of three words that become one, no two may learn to write the third.
+        if len(words) == 1 and len(inside) > 2:
+            continue
         for typed, standard in matches(typed_keys, gold_keys):
             first, last = inside[typed[0]], inside[typed[-1]]
             if last - first == len(typed) - 1:

@@ -25,7 +25,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     for edit in edits:
         parts += (text[copied : edit.start], edit.replacement)
         copied = edit.end
-    return "".join(parts) + text[copied:]
+    return "".join((*parts, text[copied:]))
 
 
 def shifted(edit: Edit, offset: int) -> Edit:

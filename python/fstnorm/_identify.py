@@ -27,10 +27,13 @@ _NOT_PROSE = re.compile(r"://|[@#_<{\\]|^www\.|^RT$|^[:;]")
 _FLOOD = re.compile(r"(.)\1\1+")
 _UNKNOWN_WORD_COST = 3 * UNITS_PER_NAT
 _UNSEEN_TRIGRAM_COST = 7 * UNITS_PER_NAT
+# Languages without a pack share a byte, which has the least of their costs. Unchecked, it would win
+# any word that no one knows.
+_SHARED_TRIGRAM_COST = 2
 # Messages borrow words, so no one word may count for more than this against a language.
 _MOST_COST_OF_A_WORD = 7 * UNITS_PER_NAT
 # In a line's total, where an ordinary word counts twice.
-_NO_PACK_COST = 7 * UNITS_PER_NAT
+_NO_PACK_COST = 5 * UNITS_PER_NAT
 # So few words, typed in haste, fit one of the many other languages by chance.
 _SHORT_LINE_CHUNKS = 4
 _NO_PACK_COST_IF_SHORT = 16 * UNITS_PER_NAT
@@ -80,7 +83,8 @@ class Identifier:
         return _packed([min(cost - least, _MOST_COST_OF_A_WORD) for cost in costs])
 
     def _costs_of_trigram(self, trigram: str) -> int:
-        return _packed(min(c, _UNSEEN_TRIGRAM_COST) for c in self._listed(TRIGRAM_PREFIX + trigram))
+        costs = (min(c, _UNSEEN_TRIGRAM_COST) for c in self._listed(TRIGRAM_PREFIX + trigram))
+        return _packed(costs) + _SHARED_TRIGRAM_COST * self._lacks_pack
 
     def _listed(self, key: str) -> bytes:
         value = self._table.get(key)

@@ -44,9 +44,12 @@ class Engine:
         return LanguageModel(self.pack, self.segmenter.vocabulary)
 
     def edits(self, texts: list[str], joined: bool = False) -> list[list[Edit]]:
-        """With `joined`, one edit may stand for many, and only its replacement is of use."""
+        """With `joined`, one edit may stand for many, and none is given its source."""
         return [
-            [Edit(a, b, text[a:b], new, kind_names(kinds), sure) for a, b, new, kinds, sure in own]
+            [
+                Edit(a, b, "" if joined else text[a:b], new, kind_names(kinds), sure)
+                for a, b, new, kinds, sure in own
+            ]
             for text, own in zip(texts, self.native.edits(texts, self, joined), strict=True)
         ]
 

@@ -19,9 +19,9 @@ class Blend(NamedTuple):
 
     neural_share: float = 0.5
     # The model writes few words at all, so one that it finds very unlikely may yet be right.
-    highest_neural_cost: float = 8.0
+    highest_neural_cost: float = 3.0
     # Taken off the cost of each change.
-    boldness: float = 0.7
+    boldness: float = 0.8
     # These stand in for the trees' cost of an arc that only the model puts in the lattice. It costs
     # more if the word is standard, or if no other source even proposed it; and more by the model's
     # cost of that spelling, and by the share of the letters that change.

@@ -30,6 +30,8 @@ _LOG = logging.getLogger(__name__)
 _WORDS_FOR_CONTEXT = 150_000
 # Its trees have learned from the most real pairs.
 _LENDER = "nl"
+# Borrowed trees gain two points on 60 messages, and lose as many or more on 400.
+_PAIRS_TO_STAND_ALONE = 150
 # A user's few pairs have to count against the many that a built-in pack was trained on.
 _TRUST_WHEN_ADAPTING = 10
 
@@ -94,7 +96,8 @@ def _learn_pairs(
         plan = Plan(rounds=40, learning_rate=0.05, leaves=8, seed=seed, base=base)
     else:
         # The built-in trees know only packs that write nothing but their lexicon.
-        lender = Pack.find(_LENDER) if inputs.words and inputs.language else None
+        borrows = inputs.words and inputs.language and len(pairs) < _PAIRS_TO_STAND_ALONE
+        lender = Pack.find(_LENDER) if borrows else None
         plan = Plan(rounds=200, learning_rate=0.07, seed=seed, lender=lender)
     fit_pack(folder, materials, samples, plan)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -21,9 +22,17 @@ from fstnorm._pack.rewrites import TABLE_KINDS, read_rewrites
 _OTHER_LANGUAGES = "de es it pt pl da ca ro tr cs sv id fi hu sh nb fil vi ru sl ar el"
 # Those that wordfreq lacks, each with the language from which it has this share of its words.
 _NEIGHBOURS = {"af": "nl", "oc": "fr", "ht": "fr", "nds": "nl", "fy": "nl", "lb": "de", "gl": "pt"}
+# How the borrowed words are spelled, as `pattern>replacement`. Model-written.
+_RESPELLINGS = {
+    "af": "lijk>lik ij>y sch(?=[aeiouy]|r)>sk sche?$>s ch>g z>s c(?=[aoulrtk])>k c>s tie>sie ouw>ou"
+    r" (?<=[gks])t$> (?<=[aeo])[dg](?=e)> (?<=[aeiou])v>w (?<=\w{4})en$>e",
+    "oc": "eur$>or ée?$>at és$>ats er$>ar e$>a es$>as ou>o ill>lh gn>nh tion>cion ^ch>c",
+    "ht": "qu>k c(?=[aoulr])>k c(?=[eié])>s tion>syon oi>wa e?au>o [éè]>e er$>e u(?<!ou)>i [es]+$>",
+    "nds": "ij>ie ui>uu oe>o z>s c(?=[aoulr])>k ou>ol",
+}
 _BORROWED_SHARE = 0.3
 _FIRST_WORD_SHARE = 0.12
-_WORDS_FOR_A_PACK = 50_000
+_WORDS_FOR_A_PACK = 32_000
 _WORDS_FOR_ANOTHER = 8_000
 # The shares of typed words that come from a pack's pairs, and from its table of abbreviations.
 _PAIRS_SHARE = 0.25
@@ -62,9 +71,12 @@ def _shares_of(code: str, grammars: Path) -> dict[str, float]:
         return shares
     if code not in _NEIGHBOURS:
         return _word_shares(code, None)
-    shares = {
-        w: _BORROWED_SHARE * share for w, share in _word_shares(_NEIGHBOURS[code], None).items()
-    }
+    rules = [rule.split(">") for rule in _RESPELLINGS.get(code, "").split()]
+    shares = {}
+    for word, share in _word_shares(_NEIGHBOURS[code], None).items():
+        for pattern, spelled in rules:
+            word = re.sub(pattern, spelled, word) or word
+        shares[word] = max(shares.get(word, 0), _BORROWED_SHARE * share)
     lines = list(read_lines(grammars / "neighbours" / f"{code}.txt"))[1:]
     # By Zipf's law.
     for rank, word in enumerate(words_of(" ".join(lines)), 3):

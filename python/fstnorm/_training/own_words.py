@@ -7,7 +7,7 @@ product's name is neither.
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from rapidfuzz import process
@@ -32,7 +32,7 @@ _LEAST_MESSAGES = 4
 # In tenths of a Zipf unit: five times as common here as in the language at large.
 _LEAST_EXCESS = 7
 # A word whose edits are on average surer than this is a mistake, however common.
-_MOST_CONFIDENCE = 0.8
+_MOST_CONFIDENCE = 0.92
 _NEVER_OWN = frozenset(("diacritic", "clitic", "flooding", "merge"))
 # A word is a slip for one that is a letter away, and this many times as common.
 _SLIP_RATIO = 3
@@ -44,6 +44,8 @@ _BATCH_MESSAGES = 1000
 class _Use:
     messages: int = 0
     times: int = 0
+    # As two words in a row.
+    times_parted: int = 0
     confidence: float = 0.0
     became: Counter[str] = field(default_factory=Counter)
     kinds: Counter[str] = field(default_factory=Counter)
@@ -63,6 +65,8 @@ def learn_own_words(folder: Path, messages: Iterable[str]) -> dict[str, int]:
             word, uses, repeated, frequency - known.typed_frequency, pack
         ):
             own[word] = uses[word].messages
+            # Too many strings are near to a short word for it to be a likely correction.
+            frequency = frequency if len(word) >= _SHORTEST_WITH_SLIPS else 1
             vocabulary[word] = Evidence(COMMON | OWN, frequency, frequency)
     blocked = set(read_lines(pack.file(FILES.BLOCKED)))
     # They are mapped, and may be links to another pack's files.
@@ -83,6 +87,7 @@ def learn_own_words(folder: Path, messages: Iterable[str]) -> dict[str, int]:
 def _uses(engine: Engine, messages: Iterable[str]) -> dict[str, _Use]:
     uses: dict[str, _Use] = defaultdict(_Use)
     seen, waiting = set(), iter(messages)
+    joined: Counter[str] = Counter()
     while batch := list(islice(waiting, _BATCH_MESSAGES)):
         for message, edits in zip(batch, engine.edits(batch), strict=True):
             words = [p.key for _, p in engine.segmenter.segment(message) if p.is_word]
@@ -93,11 +98,14 @@ def _uses(engine: Engine, messages: Iterable[str]) -> dict[str, _Use]:
             for word, times in Counter(words).items():
                 uses[word].messages += 1
                 uses[word].times += times
+            joined.update(map("".join, pairwise(words)))
             for edit in edits:
-                use = uses[word_key(edit.source).strip()]
-                use.confidence += edit.confidence
-                use.became[word_key(edit.replacement)] += 1
-                use.kinds.update(edit.kinds)
+                for word in word_key(edit.source).split():
+                    uses[word].confidence += edit.confidence
+                    uses[word].became[word_key(edit.replacement)] += 1
+                    uses[word].kinds.update(edit.kinds)
+    for word, use in uses.items():
+        use.times_parted = joined[word]
     return dict(uses)
 
 
@@ -105,6 +113,8 @@ def _is_mistake(
     word: str, uses: dict[str, _Use], repeated: list[str], excess: int, pack: Pack
 ) -> bool:
     use = uses[word]
+    if use.times_parted > use.times:
+        return True
     if use.became:
         ((right, _),) = use.became.most_common(1)
         # A phrase is no commoner than its rarest word.

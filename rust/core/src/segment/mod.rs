@@ -29,6 +29,7 @@ pub use windows::windows;
 /// Longer words and chunks are left as they are, which keeps the time linear in the line's length.
 const MAX_WORD_CHARS: usize = 60;
 const MAX_CHUNK_CHARS: usize = 400;
+const SHORTEST_WRAPPED_BYTES: usize = 40;
 
 /// What all workers on one language share.
 pub struct Segmenter {
@@ -76,7 +77,10 @@ impl Segmenter {
         for message in messages {
             let mut end = 0;
             for chunks::Chunk { start, text, is_verbatim } in chunks::chunks(message) {
-                if end > 0 && start > end && breaks_sentence(&message[end..start], text) {
+                if end > 0
+                    && start > end
+                    && breaks_sentence(&message[..end], &message[end..start], text)
+                {
                     placed.push((end, "", (0, 1)));
                 }
                 placed.push((
@@ -254,9 +258,14 @@ impl Segmenter {
     }
 }
 
-/// A line may also be wrapped in mid-sentence.
-fn breaks_sentence(space: &str, next: &str) -> bool {
-    space != " " && space.matches('\n').count() > usize::from(next.starts_with(char::is_lowercase))
+/// A line may also be wrapped in mid-sentence, but only if it is long.
+fn breaks_sentence(before: &str, space: &str, next: &str) -> bool {
+    let is_wrapped = || {
+        let line = before.bytes().rev().take_while(|&byte| byte != b'\n');
+        next.starts_with(char::is_lowercase)
+            && line.take(SHORTEST_WRAPPED_BYTES).count() == SHORTEST_WRAPPED_BYTES
+    };
+    space != " " && space.matches('\n').count() > usize::from(is_wrapped())
 }
 
 #[cfg(test)]

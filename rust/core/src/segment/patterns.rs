@@ -10,7 +10,7 @@ use crate::pack::language::Language;
 /// stands for the apostrophes, and `START` and `END` for the edges of a word.
 const SILENT: [&str; 10] = [
     r"(?i:[a-z]{2,10}://|www\.|mailto:)\S+",
-    r"</?[A-Za-z!][^<>]{0,1000}>",
+    r"</?[A-Za-z!][^<>]{0,1000}+(?:(?<=\n)> [^<>]{0,1000}+){0,8}>",
     // A terminal's colour codes.
     r"\x1b\[[0-9;]*[A-Za-z]",
     r"&(?:[A-Za-z]{2,8}|#\w{2,7});",
