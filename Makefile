@@ -5,7 +5,7 @@ SOURCES := pyproject.toml Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -
 LANGUAGES := nl en fr
 
 TRANSLATOR ?= python -m bench.translation.hugging_face google/flan-t5-base \
-    --prefix 'translate French to English: '
+    --prefix 'translate French to English: ' --dtype int8
 VECTORS ?= nl_core_news_md
 
 .PHONY: example test fuzz lint bench peers packs accuracy french-paper dutch-paper need-data

@@ -9,10 +9,9 @@ from fstnorm._io.output import replacing_folder
 from fstnorm._pack import Pack, checksum, write_manifest
 from fstnorm._pack.files import FILES
 from fstnorm._segment import Segmenter
-from fstnorm._training.data import corpus
 from fstnorm._training.data.recipe import Recipe
-from fstnorm._training.lexicon.vocabulary import read_vocabulary
 from fstnorm._training.lm.ngram_models import WORD_VOCABULARY_SIZE, estimate
+from fstnorm._training.materials import model_sentences
 
 _LOG = logging.getLogger(__name__)
 _ORDER = 5
@@ -39,12 +38,9 @@ def _estimate(recipe: Recipe, pack: Pack, model: Path) -> None:
     if not (tools / "lmplz").exists():
         raise FstnormError(f"{tools / 'lmplz'} is missing; scripts/fetch-sources builds it")
     _LOG.info("estimating the 5-gram language model")
-    settings = recipe.settings["language_models"]
-    general = settings["models"]["general"]
+    general = recipe.settings["language_models"]["models"]["general"]
     segmenter = Segmenter(pack.language, pack.evidence)
-    text = corpus.ModelText(pack.language, segmenter, read_vocabulary(pack.evidence))
-    lines = corpus.lines_for_models(recipe.corpus_paths(general["corpora"]))
-    sentences = corpus.as_typed(text.sentences(lines), settings["spoken_forms"])
+    sentences = model_sentences(recipe, segmenter, general["corpora"])
     with replacing_folder(model.parent) as partial:
         stem = partial / model.stem
         estimate(sentences, stem, _ORDER, tools, WORD_VOCABULARY_SIZE, general["prune"])
