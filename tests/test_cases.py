@@ -20,7 +20,7 @@ def test_wrong_text_is_mended(language, text, expected, kind):
     assert normalizer(language).normalize(text) == expected
 
 
-@pytest.mark.parametrize(("is_right", "least_share"), [(True, 0.9), (False, 0.6)])
+@pytest.mark.parametrize(("is_right", "least_share"), [(True, 0.9), (False, 0.7)])
 def test_most_everyday_cases_come_out_right(is_right, least_share):
     """A few of them are beyond what any context shows."""
     cases = [row for row in EVERYDAY if (row[1] == row[2]) == is_right]
@@ -34,11 +34,22 @@ def test_most_everyday_cases_come_out_right(is_right, least_share):
         ("j'pense que j'vais rester", "je pense que je vais rester"),
         ("dis-moi si elle vient et si ils restent", "dis-moi si elle vient et s'ils restent"),
         ("un évènement pour le maitre", "un évènement pour le maitre"),
+        ("le cout est trop haut", "le cout est trop haut"),
         ("y'en a plein", "y en a plein"),
         ("aujourd hui merci", "aujourd'hui merci"),
         ("jen veux + que toi", "j'en veux plus que toi"),
         ("bonne soirée a+", "bonne soirée à plus"),
         ("\x1b[31mmerci bcp\x1b[0m", "\x1b[31mmerci beaucoup\x1b[0m"),
+        ("le site m' indique une erreur", "le site m'indique une erreur"),
+        ("le site m' indique une erreur .", "le site m' indique une erreur ."),
+        ("livré dans les10 jours", "livré dans les 10 jours"),
+        ("mon note10 est en panne", "mon note10 est en panne"),
+        ("ajoute l'option -c au script", "ajoute l'option -c au script"),
+        ("merci bcp!=)", "merci beaucoup!=)"),
+        ("écrit par Nicolas Jaitou et Julie Lappli", "écrit par Nicolas Jaitou et Julie Lappli"),
+        ("merci Nicolas Jai tout reçu", "merci Nicolas J'ai tout reçu"),
+        ("génial !!!tres content", "génial !!!très content"),
+        ("je viens pas parceque je suis malade", "je viens pas parce que je suis malade"),
         ("2 + 2 font 4", "2 + 2 font 4"),
         ("Paris + Lyon en train", "Paris + Lyon en train"),
         ("il reste 1 place", "il reste 1 place"),

@@ -45,7 +45,8 @@ def test_a_lattice_has_the_trees_own_costs():
             for (written, _, cost, span, _), _ in shown[position][1][1:]:
                 if span == len(key.split()):
                     expected = scores[key] - scores[written] - ranker.get("boldness", 0)
-                    assert cost == pytest.approx(expected, abs=1e-3)
+                    # A record holds a score to the nearest 256th of a nat.
+                    assert cost == pytest.approx(expected, abs=1 / 500)
                     compared += 1
     assert compared > 500
 

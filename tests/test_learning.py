@@ -10,8 +10,9 @@ from conftest import normalizer
 from fstnorm._alignment import align
 from fstnorm._core import JUDGE_COLUMNS, Forest
 from fstnorm._io.pairs import Correction, Pair
+from fstnorm._training.data.labels import hash_of, labelled_pairs
 from fstnorm._training.lexicon.learn_rewrites import learn_rewrites
-from fstnorm._training.ranker.boosting import Groups, Schedule, _stored, fit_forest
+from fstnorm._training.ranker.boosting import Groups, Schedule, View, _stored, fit_forest
 from fstnorm._training.ranker.judge import Outcomes, fit_judge
 
 
@@ -79,6 +80,28 @@ def test_boosting_recovers_the_scores_and_the_weight_behind_the_choices(read_for
     trees, (weight,) = fit_forest(groups, ["marked"], Schedule(100, 0.1, 4, 0), [1.0])
     low, high = read_forest(trees, ["marked"]).scores(np.array([[0], [1]], np.float32))
     assert (high - low, weight) == pytest.approx((1.5, 0.4), abs=0.1)
+
+
+def test_each_view_learns_its_own_columns_share(read_forest):
+    rng = np.random.default_rng(0)
+    marked = rng.integers(0, 2, (6000, 3, 2))
+    right = (marked @ [1.5, -1.0] + rng.gumbel(size=(6000, 3))).argmax(1)
+    rows = marked.reshape(-1, 2).astype(np.float32)
+    groups = Groups(rows, np.zeros((18000, 0)), np.full(6000, 3), right, np.ones(6000))
+    views = [View(("b",), 3), View(("a",), 1)]
+    trees, _ = fit_forest(groups, ["a", "b"], Schedule(200, 0.1, 4, 0), views=views)
+    assert all(len({split[0] for split in splits}) <= 1 for splits, _ in trees["trees"])
+    neither, a, b = read_forest(trees, ["a", "b"]).scores(np.eye(3, 2, -1, np.float32))
+    assert (a - neither, b - neither) == pytest.approx((1.5, -1.0), abs=0.1)
+
+
+def test_labels_find_their_messages_by_hash(tmp_path):
+    labels = tmp_path / "own.labels"
+    labels.write_text(f"# a note\n{hash_of('merci bcp')}\t6\t9\tbeaucoup\n{hash_of('oui')}\n")
+    assert list(labelled_pairs(labels, ["oui", "non", "merci bcp", "oui"])) == [
+        Pair("oui", ()),
+        Pair("merci bcp", (Correction(6, 9, "beaucoup"),)),
+    ]
 
 
 def test_the_judge_tempers_posteriors_and_learns_what_else_matters(read_forest):

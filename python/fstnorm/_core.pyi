@@ -17,10 +17,13 @@ STACKED_RULE: str
 OPEN_RULE: str
 SLIP_RULE: str
 RANKER_COLUMNS: list[str]
+SETTING_COLUMNS: list[str]
 JUDGE_COLUMNS: list[str]
 CURVE_COLUMNS: list[str]
 CASE_COLUMNS: list[str]
 CASE_COUNT_BITS: int
+HYPHEN_SIDE: int
+HYPHEN_WEIGHT_SCALE: tuple[int, int]
 BAD_ELISION_NATS: float
 SEARCH_BEAMS: tuple[float, float]
 FIRST_MARK: int
@@ -58,6 +61,8 @@ class Language:
 class Vocabulary:
     def __init__(self, language: Language, evidence: Table) -> None: ...
     def model_words(self, key: str) -> list[str]: ...
+    def joint_features(self, first: str, second: str) -> list[str]: ...
+    def hyphen_features(self, words: list[str]) -> list[str]: ...
     def model_class(self, word: str) -> str: ...
 
 class Table:

@@ -17,16 +17,16 @@ from fstnorm._segment.tokens import Piece
 class Blend(NamedTuple):
     """A share of the model's cost of an arc is added to the lattice's. Costs are in nats."""
 
-    neural_share: float = 0.5
+    neural_share: float = 0.35
     # The model writes few words at all, so one that it finds very unlikely may yet be right.
     highest_neural_cost: float = 3.0
     # Taken off the cost of each change.
-    boldness: float = 0.8
+    boldness: float = 0.6
     # These stand in for the trees' cost of an arc that only the model puts in the lattice. It costs
     # more if the word is standard, or if no other source even proposed it; and more by the model's
     # cost of that spelling, and by the share of the letters that change.
     added_to_standard_word: float = 3.0
-    unproposed: float = 0.5
+    unproposed: float = 2.0
     unsure_spelling: float = 1.0
     unlike: float = 2.0
 

@@ -68,7 +68,7 @@ def _slips(stack: Stack) -> pynini.Fst:
     slips = [
         pynutil.delete(stack.letter),
         pynutil.insert(stack.letter),
-        pynini.string_map([(a + b, b + a) for a, b in permutations(keys, 2)]),
+        pynini.string_map([(a + b, b + a) for a, b in permutations([*keys, "'"], 2)]),
         pynutil.add_weight(pynini.cross(key, key), _FAR_KEY - _SLIP),
     ]
     if neighbours := sorted(set(neighbouring_keys(stack.language.keyboards))):

@@ -16,6 +16,7 @@ class Language(_core.Language):
 
     # Those that Python uses.
     letters: str
+    vowels: str
     one_letter_words: str
     elisions: tuple[str, ...]
     elide_before: str

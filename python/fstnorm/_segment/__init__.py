@@ -13,6 +13,7 @@ PackedPiece = tuple[str, str, int]
 
 class Segmenter:
     def __init__(self, language: Language, evidence: _core.Table) -> None:
+        self.language = language
         self.vocabulary = _core.Vocabulary(language, evidence)
         self.native = _core.Segmenter(self.vocabulary)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fstnorm._onnx import open_session
 
-_BATCH_WORDS = 128
+_BATCH_WORDS = 32
 
 
 class G2P:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from fstnorm._core import HomophoneIndex, Metric
+from fstnorm._core import HomophoneIndex, Metric, Table
 from fstnorm._errors import FstnormError
 from fstnorm._pack import Pack
 from fstnorm._pack.files import FILES
@@ -22,9 +22,16 @@ class Phonetics:
         self._pack = pack
         self._phonetizer_name = phonetizer
         self._inventory = pack.read_json(FILES.PHONES)
-        self.dictionary = pack.table(FILES.PRONUNCIATIONS)
         self.metric = Metric(list(self._inventory["features"].items()), self._inventory["weights"])
-        self.index = HomophoneIndex(pack.file(FILES.HOMOPHONES))
+
+    # The core has these two open already, and the default engine needs only `guess`.
+    @cached_property
+    def dictionary(self) -> Table:
+        return self._pack.table(FILES.PRONUNCIATIONS)
+
+    @cached_property
+    def index(self) -> HomophoneIndex:
+        return HomophoneIndex(self._pack.file(FILES.HOMOPHONES))
 
     @cached_property
     def _phonetizer(self) -> "G2P | Espeak | None":

@@ -15,12 +15,16 @@ from fstnorm._pack.files import FILES
 from fstnorm._pack.language import Language
 from fstnorm._segment import Segmenter
 from fstnorm._training.assemble import Materials, Sample
+from fstnorm._training.data.corpus import lines_for_models
 from fstnorm._training.data.recipe import Recipe
 from fstnorm._training.data.recipe_samples import samples_of
 from fstnorm._training.fit import Plan, fit_pack
 from fstnorm._training.lexicon.vocabulary import read_vocabulary
 from fstnorm._training.lm.context import context_scorer
+from fstnorm._training.lm.hyphens import hyphen_weights
 from fstnorm._training.materials import build_sound_materials, build_text_materials, model_sentences
+
+_LOG = logging.getLogger("fstnorm._training.build")
 
 
 def materials_of(recipe: Recipe, g2p: Path | None = None) -> Materials:
@@ -63,6 +67,15 @@ def add_context_scorer(recipe: Recipe, materials: Materials, samples: list[Sampl
     shutil.copy(path, materials.folder)
 
 
+def add_hyphens(recipe: Recipe, materials: Materials) -> None:
+    """The same for the model of hyphens."""
+    if not (path := recipe.work_folder / FILES.HYPHENS).exists():
+        _LOG.info("learning where hyphens go")
+        lines = lines_for_models(recipe.corpus_paths(recipe.settings["hyphens"]["corpora"]))
+        Table.write(path, hyphen_weights(lines, materials.segmenter))
+    shutil.copy(path, materials.folder)
+
+
 def plan_of(recipe: Recipe) -> Plan:
     tools = recipe.build_folder / "bin"
     # Not the pack's own counts: they come partly from the tweets on which speed is measured.
@@ -97,6 +110,8 @@ def main() -> None:
     materials = materials_of(recipe, arguments.g2p)
     samples = samples_of(recipe, materials)
     add_context_scorer(recipe, materials, samples)
+    if "hyphens" in recipe.settings:
+        add_hyphens(recipe, materials)
     with replacing_folder(arguments.output) as partial:
         fit_pack(partial, materials, samples, plan_of(recipe))
         if "seq2seq" in recipe.settings:

@@ -20,6 +20,7 @@ from fstnorm._training.ranker.boosting import (
     Groups,
     Schedule,
     Trees,
+    View,
     fit_forest,
     scores_of,
     stacked,
@@ -29,6 +30,7 @@ from fstnorm._training.ranker.case_examples import case_examples
 from fstnorm._training.ranker.judge import Outcomes, fit_judge, outcomes_of
 from fstnorm._training.ranker.ranker_examples import ranker_examples
 from fstnorm._training.ranker.shortlists import add_shortlists
+from fstnorm._training.ranker.views import VIEWS
 
 _LOG = logging.getLogger(__name__)
 FOLDS = 5
@@ -138,7 +140,7 @@ def fit_ranker(groups: Groups, plan: Plan) -> Trees:
         for name, weight in zip(names, first.tolist(), strict=True)
     ]
     schedule = Schedule(plan.rounds, plan.learning_rate, plan.leaves, plan.seed, plan.damping)
-    trees, weights = _grow(groups, _core.RANKER_COLUMNS, schedule, stored, weights)
+    trees, weights = _grow(groups, _core.RANKER_COLUMNS, schedule, stored, weights, VIEWS)
     return {
         **dict(zip(names, weights, strict=True)),
         "boldness": stored.get("boldness", plan.boldness),
@@ -164,12 +166,13 @@ def _grow(
     schedule: Schedule,
     earlier: Trees,
     cost_weights: Sequence[float],
+    views: Sequence[View] = (),
 ) -> tuple[Trees, list[float]]:
     """New trees, after the earlier ones if there are any."""
     if not len(groups.sizes):
         return {key: earlier.get(key, []) for key in ("columns", "trees")}, list(cost_weights)
     if not earlier:
-        return fit_forest(groups, columns, schedule, cost_weights)
+        return fit_forest(groups, columns, schedule, cost_weights, views=views)
     start = scores_of(earlier, columns, groups.rows)
-    grown, weights = fit_forest(groups, columns, schedule, cost_weights, start)
+    grown, weights = fit_forest(groups, columns, schedule, cost_weights, start, views)
     return stacked(earlier, grown), weights

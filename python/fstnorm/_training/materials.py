@@ -21,7 +21,7 @@ from fstnorm._training.data import corpus
 from fstnorm._training.data.recipe import Recipe
 from fstnorm._training.lexicon.compounds import with_compound_uses
 from fstnorm._training.lexicon.pronunciations import read_dictionary
-from fstnorm._training.lexicon.readings import lexique_readings, tagged_readings
+from fstnorm._training.lexicon.readings import hunspell_readings, lexique_readings, tagged_readings
 from fstnorm._training.lexicon.sounds import panphon_inventory, write_sounds
 from fstnorm._training.lexicon.vocabulary import (
     Vocabulary,
@@ -156,7 +156,9 @@ def _vocabulary(recipe: Recipe, language: Language) -> Vocabulary:
         readings = tagged_readings(settings["tagger"], lines)
     else:
         readings = lexique_readings(recipe.path(settings["readings"]))
-    return with_classes({w: e for w, e in vocabulary.items() if e != Evidence()}, readings)
+    path = settings.get("other_readings")
+    known = {word: each for word, each in vocabulary.items() if each != Evidence()}
+    return with_classes(known, readings, path and hunspell_readings(recipe.path(path)))
 
 
 def _frequent_words(code: str, count: int, language: Language) -> dict[str, float]:

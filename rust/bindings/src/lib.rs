@@ -7,7 +7,8 @@ use fstnorm_core::edit::case;
 use fstnorm_core::lattice::search;
 use fstnorm_core::pack::{files, language};
 use fstnorm_core::rank::describe;
-use fstnorm_core::{Error, judge, kinds, lm};
+use fstnorm_core::{Error, hyphens, judge, kinds, lm};
+use libmimalloc_sys::{mi_option_allow_thp, mi_option_purge_delay, mi_option_set_default};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -79,10 +80,12 @@ impl<'a> CharOffsets<'a> {
 
 #[pymodule]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    // SAFETY: this sets one number, before any thread can have entered the module.
+    // SAFETY: this sets numbers, before any thread can have entered the module.
     unsafe {
-        libmimalloc_sys::mi_option_set_default(libmimalloc_sys::mi_option_purge_delay, PURGE_MS)
-    };
+        mi_option_set_default(mi_option_purge_delay, PURGE_MS);
+        // Huge pages raise the peak by a tenth, and gain no speed.
+        mi_option_set_default(mi_option_allow_thp, 0);
+    }
     module.add_class::<table::Table>()?;
     module.add_class::<grammar::Grammar>()?;
     module.add_class::<pack::Pack>()?;
@@ -106,10 +109,13 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("APOSTROPHES", String::from_iter(language::APOSTROPHES))?;
     module.add("KINDS", PyTuple::new(module.py(), kinds::NAMES)?)?;
     module.add("RANKER_COLUMNS", describe::columns())?;
+    module.add("SETTING_COLUMNS", fstnorm_core::segment::settings::NAMES)?;
     module.add("JUDGE_COLUMNS", judge::columns())?;
     module.add("CURVE_COLUMNS", judge::CURVE)?;
     module.add("CASE_COLUMNS", case::COLUMNS)?;
     module.add("CASE_COUNT_BITS", case::COUNT_BITS)?;
+    module.add("HYPHEN_SIDE", hyphens::SIDE)?;
+    module.add("HYPHEN_WEIGHT_SCALE", (hyphens::UNITS_PER_NAT, hyphens::ZERO_WEIGHT))?;
     module.add("BAD_ELISION_NATS", lm::BAD_ELISION_NATS)?;
     module.add("SEARCH_BEAMS", (search::BEAM, search::OUTLOOK_BEAM))?;
     module.add("FIRST_MARK", fstnorm_core::grammar::transducer::MARKS.start)

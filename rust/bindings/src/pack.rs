@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -6,7 +7,7 @@ use fstnorm_core::pack::evidence::Evidence;
 use fstnorm_core::pack::manifest::Manifest;
 use fstnorm_core::pack::{self, language};
 use fstnorm_core::segment::Shape;
-use fstnorm_core::{edit, lm};
+use fstnorm_core::{edit, hyphens, lm};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -83,8 +84,16 @@ impl Vocabulary {
         Self(Arc::new(pack::Vocabulary { language, lexicon: evidence.clone(), evidence }))
     }
 
-    fn model_words<'a>(&self, key: &'a str) -> Vec<&'a str> {
+    fn model_words<'a>(&self, key: &'a str) -> Vec<Cow<'a, str>> {
         self.0.language.split(key).into_iter().map(|word| lm::model_word(&self.0, word)).collect()
+    }
+
+    fn joint_features(&self, first: &str, second: &str) -> [String; 2] {
+        hyphens::joint_features(&self.0, first, second)
+    }
+
+    fn hyphen_features(&self, words: [String; 2 * hyphens::SIDE]) -> Vec<String> {
+        hyphens::features(&self.0, words.each_ref().map(String::as_str))
     }
 
     fn model_class(&self, word: &str) -> String {

@@ -3,7 +3,7 @@
 use fstnorm_core::context::train::train;
 use fstnorm_core::kinds::Kinds;
 use fstnorm_core::lattice::Costs;
-use fstnorm_core::rank::shortlists::Shortlists;
+use fstnorm_core::rank::stored::Shortlists;
 use fstnorm_core::segment::settings;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -96,7 +96,7 @@ impl Examiner {
         for keys in keys.chunks(WORDS_AT_ONCE) {
             engine.run(py, |worker| {
                 let found = keys.iter().zip(engine.shared.candidates(keys, worker, &self.1)?);
-                words.extend(found.map(|(&key, own)| (key, engine.shared.shortlist(own, worker))));
+                words.extend(found.map(|(&key, own)| (key, engine.shared.shortlist(&own, worker))));
                 Ok(())
             })?;
         }

@@ -14,13 +14,11 @@ const MOST_LEAVES: usize = u32::BITS as usize;
 /// Sums are kept in this many parts, whose additions the processor overlaps.
 const LANES: usize = 8;
 
-/// For each tree, the leaves that a row may still reach.
-pub type Mask = Vec<u32>;
-
 struct Column {
     /// Rising.
     thresholds: Vec<f32>,
-    /// For a value above the first `n` thresholds, from 1: a mask. They lie end to end.
+    /// For a value above the first `n` thresholds, from 1: a mask, which has for each tree the
+    /// leaves that a row may still reach. They lie end to end.
     masks: Vec<u32>,
 }
 
@@ -48,6 +46,12 @@ pub struct Forest {
 impl Forest {
     /// Reads a pack's trees, for rows that have `columns`.
     pub fn from_json(json: &str, columns: &[impl AsRef<str>]) -> Result<Self> {
+        let [all, _] = Self::parted(json, columns, columns.len())?;
+        Ok(all)
+    }
+
+    /// The same in two forests: the trees that read only the first `width` columns, and the others.
+    pub fn parted(json: &str, columns: &[impl AsRef<str>], width: usize) -> Result<[Self; 2]> {
         let Stored { columns: names, trees } = serde_json::from_str(json)?;
         let places =
             names.iter().map(|name| match columns.iter().position(|c| c.as_ref() == name) {
@@ -55,8 +59,15 @@ impl Forest {
                 None => invalid(format!("the trees need {name}; upgrade fstnorm to use this pack")),
             });
         let places = places.collect::<Result<Vec<_>>>()?;
+        let (narrow, wide): (Vec<_>, _) = trees.into_iter().partition(|tree| {
+            tree.splits.iter().all(|split| places.get(split.0).is_some_and(|&at| at < width))
+        });
+        Ok([Self::new(&narrow, &places, width)?, Self::new(&wide, &places, columns.len())?])
+    }
+
+    fn new(trees: &[Tree], places: &[usize], width: usize) -> Result<Self> {
         let mut leaves = vec![[0.0; MOST_LEAVES]; trees.len().next_multiple_of(LANES).max(LANES)];
-        let mut splits = vec![Vec::new(); columns.len()];
+        let mut splits = vec![Vec::new(); width];
         for (number, tree) in trees.iter().enumerate() {
             let (mut found, root) = (Vec::new(), if tree.splits.is_empty() { !0 } else { 0 });
             let mut note = |column: usize, threshold: f32, left| {
@@ -87,8 +98,25 @@ impl Forest {
         score_row(self, row)
     }
 
+    /// Whether any tree splits on it.
+    pub fn reads(&self, column: usize) -> bool {
+        !self.columns[column].thresholds.is_empty()
+    }
+
+    /// The scores of `count` rows that lie end to end in `bins`, and have `columns`. They have
+    /// the same bins in the other columns, which are `shared`.
+    pub fn scores(
+        &self,
+        shared: &[(usize, u8)],
+        columns: &[usize],
+        bins: &[u8],
+        count: usize,
+    ) -> Vec<f32> {
+        scores(self, shared, columns, bins, count)
+    }
+
     /// The mask of a row of which nothing is known.
-    pub fn whole(&self) -> Mask {
+    fn whole(&self) -> Vec<u32> {
         vec![u32::MAX; self.leaves.len()]
     }
 
@@ -99,16 +127,17 @@ impl Forest {
 
     /// Clears the leaves that a value of this bin cannot reach.
     #[inline(always)]
-    pub fn apply(&self, mask: &mut [u32], column: usize, bin: u8) {
+    fn apply(&self, mask: &mut [u32], column: usize, bin: u8) {
         if let Some(row) = usize::from(bin).checked_sub(1) {
-            let allowed = &self.columns[column].masks[row * mask.len()..][..mask.len()];
+            // Only a damaged record has a bin past the last.
+            let allowed = self.columns[column].masks.get(row * mask.len()..).unwrap_or_default();
             mask.iter_mut().zip(allowed).for_each(|(own, allowed)| *own &= allowed);
         }
     }
 
     /// The score of a row, each of whose columns has been applied to one of the two masks.
     #[inline(always)]
-    pub fn score(&self, one: &[u32], other: &[u32]) -> f32 {
+    fn score(&self, one: &[u32], other: &[u32]) -> f32 {
         let mut sums = [0.0; LANES];
         let (one, other) = (one.as_chunks::<LANES>().0, other.as_chunks::<LANES>().0);
         for ((one, other), leaves) in one.iter().zip(other).zip(self.leaves.as_chunks::<LANES>().0)
@@ -129,6 +158,37 @@ fn score_row(trees: &Forest, row: &[f32]) -> f32 {
         trees.apply(&mut mask, column, trees.bin(column, value));
     }
     trees.score(&mask, &mask)
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1"))]
+fn scores(
+    trees: &Forest,
+    shared: &[(usize, u8)],
+    columns: &[usize],
+    bins: &[u8],
+    count: usize,
+) -> Vec<f32> {
+    let rows = || (0..count).map(|number| &bins[number * columns.len()..][..columns.len()]);
+    // A higher bin clears all that a lower one does, so the lowest of each column is shared too.
+    let mut lowest = vec![u8::MAX; columns.len()];
+    for row in rows() {
+        lowest.iter_mut().zip(row).for_each(|(least, &bin)| *least = bin.min(*least));
+    }
+    let (mut common, mut own, mut scores) =
+        (trees.whole(), trees.whole(), Vec::with_capacity(count));
+    for (column, bin) in shared.iter().copied().chain(columns.iter().copied().zip(lowest.clone())) {
+        trees.apply(&mut common, column, bin);
+    }
+    for row in rows() {
+        own.fill(u32::MAX);
+        for ((&column, &bin), &least) in columns.iter().zip(row).zip(&lowest) {
+            if bin != least {
+                trees.apply(&mut own, column, bin);
+            }
+        }
+        scores.push(trees.score(&common, &own));
+    }
+    scores
 }
 
 /// Adds the leaves under `node` to `found`, and returns their bits. None if there are too many,

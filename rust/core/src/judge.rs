@@ -21,7 +21,7 @@ use crate::texts::Texts;
 const LEAST_PROBABILITY: f64 = 1e-5;
 /// The first columns, which are all that the curve sees.
 pub const CURVE: [&str; 5] = ["one", "log_odds", "standard", "standard_log_odds", "cost"];
-const OWN_NAMES: [&str; 33] = [
+const OWN_NAMES: [&str; 39] = [
     "context_cost",
     "word_cost",
     "own_word_cost",
@@ -55,6 +55,12 @@ const OWN_NAMES: [&str; 33] = [
     "times_typed",
     "times_written",
     "ends_in_stop",
+    "word_fit",
+    "candidate_fit",
+    "word_surprise",
+    "candidate_surprise",
+    "surprise_after_word",
+    "surprise_after_candidate",
 ];
 /// A change whose posterior is lower says little of the writer.
 const SURE_POSTERIOR: f64 = 0.9;
@@ -72,6 +78,8 @@ pub fn columns() -> Vec<String> {
 pub(crate) struct Hearing<'a> {
     pub tokens: &'a [Token<'a>],
     pub lattice: &'a Lattice,
+    /// By token, from the context scorer. Empty without one.
+    pub fits: &'a [f32],
     pub changes: &'a [Change],
     pub weights: Costs,
 }
@@ -102,7 +110,7 @@ impl Judge {
 
     /// A row for each change.
     pub fn rows(&self, hearing: &Hearing<'_>, texts: &Texts, reader: &mut Reader) -> Vec<Vec<f32>> {
-        let &Hearing { tokens, lattice, changes, weights } = hearing;
+        let &Hearing { tokens, lattice, fits, changes, weights } = hearing;
         if changes.is_empty() {
             return Vec::new();
         }
@@ -145,7 +153,8 @@ impl Judge {
             let &Change { position, choice, posterior, .. } = change;
             let (own, after) = (position..position + choice.span, position + choice.span);
             let key = Vec::from_iter(tokens[own.clone()].iter().map(Token::key)).join(" ");
-            let text = &texts[choice.text];
+            let written = texts.without_hyphen(choice.text);
+            let text = &texts[written];
             reader.trim();
             let state = reader.state_after(&path[..position]);
             let kept = Vec::from_iter(own.map(|at| lattice.column(at)[0].units));
@@ -180,8 +189,16 @@ impl Judge {
             row.extend(beside.map(|at| f64::from(tokens[at].piece.shape as u8)));
             row.push(beside.into_iter().filter(|&at| is_unknown(at)).count() as f64);
             row.push(beside.into_iter().filter(|&at| changed[at]).count() as f64);
-            row.extend([times(tokens[position].piece.text), times(choice.text)]);
+            row.extend([times(tokens[position].piece.text), times(written)]);
             row.push(f64::from(!tokens[tokens.len() - 2].piece.is_word));
+            let fit = fits.get(position).map_or(0.0, |&own| f64::from(own));
+            row.extend([fit, fit - choice.context_cost]);
+            let [of_kept, of_change] = [kept[0], choice.units].map(|own| {
+                let (next, (costs, state)) = (path[after], reader.advance(state, own));
+                let of_next = reader.advance(state, next).0[WORDS] - next.prior();
+                [costs[WORDS] - own.prior(), of_next]
+            });
+            row.extend([of_kept[0], of_change[0], of_kept[1], of_change[1]]);
             let mut row = Vec::from_iter(row.into_iter().map(|value| value as f32));
             row.extend(settings[position].unwrap_or_default().columns().map(f32::from));
             Typed::new(&self.vocabulary, &key).describe(text, &mut row);

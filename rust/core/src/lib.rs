@@ -9,6 +9,7 @@ mod error;
 pub mod forest;
 pub mod grammar;
 pub mod host;
+pub mod hyphens;
 pub mod judge;
 pub mod kinds;
 pub mod lattice;

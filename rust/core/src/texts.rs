@@ -35,6 +35,14 @@ impl Texts {
         number
     }
 
+    /// The text to which a hyphen was added to make this one; else this one.
+    pub fn without_hyphen(&self, text: Text) -> Text {
+        self[text]
+            .strip_suffix('-')
+            .and_then(|words| self.numbers.get(words).copied())
+            .unwrap_or(text)
+    }
+
     /// How many there are.
     pub fn count(&self) -> usize {
         self.texts.len()
@@ -61,6 +69,10 @@ impl<T> Default for ByText<T> {
 impl<T> ByText<T> {
     pub fn get(&self, text: Text) -> Option<&T> {
         self.0.get(text.0 as usize)?.as_ref()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     pub fn slot(&mut self, text: Text) -> &mut Option<T> {

@@ -74,11 +74,12 @@ class ModelText:
     """Turns lines into the sentences of a language model's training text."""
 
     def __init__(self, segmenter: Segmenter) -> None:
-        def words(chunk: str) -> str:
-            keys = " ".join(piece.key for _, piece in segmenter.segment(chunk)[:-1])
-            return " ".join(segmenter.vocabulary.model_words(keys))
+        self._segmenter = segmenter
+        self._words: Cache[str, str] = Cache(self.words_of, limit=2_000_000)
 
-        self._words: Cache[str, str] = Cache(words, limit=2_000_000)
+    def words_of(self, chunk: str) -> str:
+        keys = " ".join(piece.key for _, piece in self._segmenter.segment(chunk)[:-1])
+        return " ".join(self._segmenter.vocabulary.model_words(keys))
 
     def sentences(self, lines: Iterable[str]) -> Iterator[str]:
         for line in lines:

@@ -4,12 +4,14 @@ Corpora are made of whole, tidy sentences, and users' correct text is not.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from string import ascii_lowercase
 
 _DIGITS = ("1", "2", "2", "3", "4", "5", "7", "8", "10", "12", "20", "55", "100")
+_NAME_ENDINGS = ("a", "i", "o", "y", "z", "an", "el", "er", "in")
 _MARKS = ("- ", "* ", "1. ", "• ", "a) ", "> ")
 _PLACEHOLDERS = ("%s", "« %s »", "{0}", "%d", '"%s"', "<b>", "…", "$1")
 
@@ -21,11 +23,14 @@ class HardText:
     # Of people and of places.
     last_names: Sequence[str]
     brands: Sequence[str]
-    # Short spellings that chat also uses, and foreign words.
+    # Short spellings that chat also uses, without a digit and with one, and foreign words.
     codes: Sequence[str]
+    rebuses: Sequence[str]
     loanwords: Sequence[str]
     determiners: Sequence[str]
     rng: Random
+    # So that the rarer short words get their turn.
+    _line_ends: Counter[str] = field(default_factory=Counter)
 
     def lines(self, count: int) -> Iterator[str]:
         kinds: dict[Callable[[], str], int] = {
@@ -56,7 +61,9 @@ class HardText:
         # A line ends as readily in a short word as in any other, and there it looks most wrong.
         short = [at for at in range(5, len(words)) if len(words[at]) < 4]
         if short and self.rng.random() < 0.5:
-            words = words[: self.rng.choice(short) + 1]
+            last = min(short, key=lambda at: self._line_ends[words[at]])
+            self._line_ends[words[last]] += 1
+            words = words[: last + 1]
         return " ".join(words)
 
     def _label(self) -> str:
@@ -77,6 +84,9 @@ class HardText:
         if self.rng.random() < 0.25:
             # Many surnames are two words run together.
             last = "".join(re.findall(r"[^\W\d]+", " ".join(self._stretch(2)))).title() or last
+        elif self.rng.random() < 0.2 and (word := max(self._stretch(3), key=len)).isalpha():
+            # And many are a word with another ending.
+            last = (word[:-1] + self.rng.choice(_NAME_ENDINGS)).title()
         initials = self.rng.choice(self.codes)[:2].upper()
         forms = (
             f"{first} {last}",
@@ -99,8 +109,9 @@ class HardText:
     def _product(self) -> str:
         code, digit = self.rng.choice(self.codes), self.rng.choice(_DIGITS)
         brand, letter = self.rng.choice(self.brands), self.rng.choice(ascii_lowercase)
-        forms = (brand, f"{brand} {digit}", f"{code} {digit}", f"{brand} {code}", letter + digit)
-        name = self.rng.choices([*forms, f"{brand} {letter}{digit}"], (8, 2, 3, 1, 2, 1))[0]
+        model = self.rng.choice((letter + digit, self.rng.choice(self.rebuses)))
+        forms = (brand, f"{brand} {digit}", f"{code} {digit}", f"{brand} {code}", model)
+        name = self.rng.choices([*forms, f"{brand} {model}"], (8, 2, 3, 1, 3, 1))[0]
         return name.lower() if self.rng.random() < 0.75 else name
 
     def _with_product(self) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from fstnorm._errors import FstnormError
 from fstnorm._io.lines import read_lines
 from fstnorm._io.pairs import Pair, read_pairs
+from fstnorm._training.data import corpus
 from fstnorm._training.data.labels import labelled_pairs
 
 
@@ -48,9 +49,13 @@ class Recipe:
 
     def pairs(self, source: dict[str, Any]) -> list[Pair]:
         """Those of one `pairs` section."""
+        if "corpora" in source:
+            paths = self.corpus_paths(source["corpora"])
+            lines = (line for path in paths for line in corpus.lines_in(corpus.FOR_RANKER, path))
+            return list(labelled_pairs(self.path(source["labels"]), lines))
         path = self.path(source["path"])
         if "labels" in source:
-            return list(labelled_pairs(self.path(source["labels"]), path))
+            return list(labelled_pairs(self.path(source["labels"]), read_lines(path)))
         return read_pairs(path)[:: source.get("every", 1)]
 
     def corpus_paths(self, names: list[str]) -> list[Path]:

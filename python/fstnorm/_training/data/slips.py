@@ -1,5 +1,6 @@
 """Standard text with the few mistakes that people make when they write with ordinary care."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,9 +19,13 @@ from fstnorm._training.lexicon.vocabulary import read_vocabulary
 
 # Of the words of a line, as in real reviews.
 _WRONG_SHARES = (0.04, 0.08, 0.16)
-_MODERN_SHARE = 0.08
+_MODERN_SHARE = 0.12
 _MODERN_WRONG_SHARE = 0.5
 _CONFUSION_KINDS = ("ending", "homophone")
+
+
+def without_accents(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 class Slips:
@@ -79,9 +84,10 @@ class Slips:
         if key in self._language.elisions:
             return key[:-1] + self._rng.choice((" ", "e "))
         if "'" in key:
-            return key.replace("'", "")
-        bare = "".join(c for c in unicodedata.normalize("NFD", key) if not unicodedata.combining(c))
-        if bare != key and self._rng.random() < 0.4:
+            moved = re.sub(*self._rng.choice(((r"(.)'", r"'\1"), (r"'(.)", r"\1'"))), key)
+            is_moved = self._rng.random() < 0.15 and moved == moved.strip("'")
+            return moved if is_moved else key.replace("'", "")
+        if (bare := without_accents(key)) != key and self._rng.random() < 0.4:
             return bare
         if self._language.compounds and self._rng.random() < 0.6 and (parted := self._parted(key)):
             return parted
@@ -126,7 +132,12 @@ class Slips:
         return self._rng.choices(list(weights), list(weights.values()))[0] if weights else None
 
     def _slipped(self, key: str) -> str:
+        # Spellers are unsure of double letters, and of the vowels in a long word.
+        if (double := re.search(r"(.)\1", key)) and self._rng.random() < 0.3:
+            return key[: double.start()] + key[double.start() + 1 :]
         at = self._rng.randrange(self._rng.random() < 0.8, len(key))
+        if key[at] in self._language.vowels and len(key) > 6 and self._rng.random() < 0.25:
+            return key[:at] + self._rng.choice(self._language.vowels) + key[at + 1 :]
         before, own, after = key[:at], key[at], key[at + 1 :]
         other = self._rng.choice(self._beside.get(own, own))
         slips = (

@@ -7,6 +7,7 @@ from pathlib import Path
 from fstnorm._errors import FstnormError
 from fstnorm._pack.language import word_key
 from fstnorm._training.lexicon.pronunciations import lexique_rows
+from fstnorm._training.lexicon.word_lists import hunspell_forms
 
 # A reading that is rarer than this, among a word's readings, does not shape its label.
 _LEAST_READING_SHARE = 0.1
@@ -29,6 +30,16 @@ def lexique_readings(path: Path) -> dict[str, str]:
         frequency = sum(float(row[name].replace(",", ".")) for name in ("freqfilms2", "freqlivres"))
         frequencies[row["ortho"]][reading] = frequency + 0.01
     return _labels(frequencies, _LEAST_READING_SHARE)
+
+
+def hunspell_readings(path: Path) -> dict[str, str]:
+    """It has more words than Lexique, and does not say which of their readings are usual."""
+    readings = defaultdict(set)
+    for form, tags in hunspell_forms(path):
+        # A verb's tag goes on to list its group and what objects it takes.
+        own = (tag[:4] if tag.startswith("po:v") else tag for tag in tags)
+        readings[form].add("/".join(tag for tag in own if tag.startswith(("po:", "is:"))))
+    return {form: " ".join(sorted(own)) for form, own in readings.items()}
 
 
 def tagged_readings(pipeline: str, lines: Iterable[str]) -> dict[str, str]:

@@ -22,8 +22,9 @@ def _lexique(path: Path) -> Iterator[str]:
     )
 
 
-def _hunspell(path: Path) -> Iterator[str]:
-    """Every suffixed form of a dictionary with two-letter flags, which `unmunch` cannot read.
+def hunspell_forms(path: Path) -> Iterator[tuple[str, list[str]]]:
+    """Every suffixed form of a dictionary with two-letter flags, which `unmunch` cannot read, and
+    its morphological tags.
 
     Prefixes are left out: in the French dictionary they are elisions and multiples of units.
     """
@@ -31,26 +32,27 @@ def _hunspell(path: Path) -> Iterator[str]:
     special = {}
     for line in read_lines(path.with_suffix(".aff")):
         match line.split():
-            case ["SFX", flag, strip, add, condition, *_]:
+            case ["SFX", flag, strip, add, condition, *tags]:
                 strip, add = (part.partition("/")[0].removeprefix("0") for part in (strip, add))
-                suffixes[flag].append((strip, add, re.compile(f"(?:{condition})$")))
+                suffixes[flag].append((strip, add, re.compile(f"(?:{condition})$"), tags))
             case [("NEEDAFFIX" | "FORBIDDENWORD") as name, flag]:
                 special[name] = flag
     for line in list(read_lines(path))[1:]:
-        stem, _, flag_text = line.split()[0].partition("/")
+        entry, *own_tags = line.split()
+        stem, _, flag_text = entry.partition("/")
         flags = re.findall("..", flag_text)
         if special["FORBIDDENWORD"] in flags:
             continue
         if special["NEEDAFFIX"] not in flags:
-            yield stem
+            yield stem, own_tags
         for flag in flags:
-            for strip, add, ending in suffixes[flag]:
+            for strip, add, ending, tags in suffixes[flag]:
                 if stem.endswith(strip) and ending.search(stem):
-                    yield stem.removesuffix(strip) + add
+                    yield stem.removesuffix(strip) + add, own_tags + tags
 
 
 READERS: dict[str, Callable[[Path], Iterator[str]]] = {
     "plain": plain_words,
     "lexique": _lexique,
-    "hunspell": _hunspell,
+    "hunspell": lambda path: (form for form, _ in hunspell_forms(path)),
 }

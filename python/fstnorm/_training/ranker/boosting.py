@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import lightgbm
@@ -66,6 +68,13 @@ class Schedule(NamedTuple):
     randomized: bool = True
 
 
+class View(NamedTuple):
+    """The columns that some of the trees may read, and how many of those are grown in a row."""
+
+    columns: tuple[str, ...]
+    turns: int
+
+
 _QUICK = Schedule(rounds=40, learning_rate=0.25, leaves=31, seed=0, damping=5.0, randomized=False)
 _QUICK_SHARE = 0.3
 _TELLING_DOUBT = 0.02
@@ -78,32 +87,18 @@ def fit_forest(
     schedule: Schedule,
     cost_weights: Sequence[float] = (),
     start: Floats | None = None,
+    views: Sequence[View] = (),
 ) -> tuple[dict[str, Any], list[float]]:
     """Minimize the softmax loss of each group. Returns the trees as a pack stores them, and the
-    weights of the costs. With `start`, the scores of earlier trees, those weights stay fixed."""
+    weights of the costs. With `start`, the scores of earlier trees, those weights stay fixed.
+    The `views` take turns; by default every tree may read every column."""
     starts = groups.starts
     is_right = np.zeros(len(groups.rows))
     is_right[starts + groups.right] = 1
     row_weights = np.repeat(groups.weights, groups.sizes)
     weights = np.array(cost_weights, np.float64)
-    rounds_done = 0
-
-    def gradients(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
-        nonlocal rounds_done, weights
-        shares = groups.shares(scores - groups.costs @ weights + (0 if start is None else start))
-        slope = row_weights * (shares - is_right)
-        rounds_done += 1
-        if (
-            len(weights)
-            and start is None
-            and rounds_done > _ROUNDS_BEFORE_WEIGHTS_MOVE
-            and rounds_done % 5 == 0
-        ):
-            weights = _newton_step(weights, groups, starts, shares, slope, row_weights)
-        return slope, row_weights * np.maximum(shares * (1 - shares), 1e-6)
-
     settings = {
-        "objective": gradients,
+        "objective": "none",
         "learning_rate": schedule.learning_rate,
         "num_leaves": schedule.leaves,
         "max_depth": 7,
@@ -115,8 +110,30 @@ def fit_forest(
         "extra_trees": schedule.randomized,
         "seed": schedule.seed,
     }
-    trees = _boosted(settings, columns, schedule.rounds, data=groups.rows)
+    views = views or [View(tuple(columns), 1)]
+    boosters = [
+        _booster(settings, data=groups.rows[:, list(map(columns.index, view.columns))])
+        for view in views
+    ]
+    turns = cycle(number for number, view in enumerate(views) for _ in range(view.turns))
+    by_view = [np.zeros(len(groups.rows)) for _ in views]
+    for done, number in zip(range(1, schedule.rounds + 1), turns, strict=False):
+        scores = sum(by_view, -groups.costs @ weights) + (0 if start is None else start)
+        shares = groups.shares(scores)
+        slope = row_weights * (shares - is_right)
+        if len(weights) and start is None and done > _ROUNDS_BEFORE_WEIGHTS_MOVE and done % 5 == 0:
+            weights = _newton_step(weights, groups, starts, shares, slope, row_weights)
+        curvature = row_weights * np.maximum(shares * (1 - shares), 1e-6)
+        by_view[number] = _grown(boosters[number], slope, curvature)
+    trees = reduce(stacked, map(_trees_of, boosters, (view.columns for view in views)))
     return trees, [round(weight, 4) for weight in weights.tolist()]
+
+
+def _grown(booster: lightgbm.Booster, slope: Floats, curvature: Floats) -> Floats:
+    """Adds a tree, and returns the scores of the rows, which LightGBM shows only to a metric."""
+    booster.update(fobj=lambda *_: (slope, curvature))
+    scores: Any = booster.eval_train(lambda own, _: ("scores", own.copy(), True))[0][2]
+    return np.asarray(scores)
 
 
 def telling_groups(
@@ -160,8 +177,10 @@ def fit_log_odds(
         "monotone_constraints": list(directions.values()),
         "seed": seed,
     }
-    examples = {"data": rows, "label": right, "weight": weights, "init_score": start}
-    return _boosted(settings, list(directions), rounds, **examples)
+    booster = _booster(settings, data=rows, label=right, weight=weights, init_score=start)
+    for _ in range(rounds):
+        booster.update()
+    return _trees_of(booster, list(directions))
 
 
 def stacked(earlier: Trees, later: Trees) -> Trees:
@@ -176,9 +195,7 @@ def stacked(earlier: Trees, later: Trees) -> Trees:
     }
 
 
-def _boosted(
-    settings: dict[str, Any], columns: Sequence[str], rounds: int, **examples: Any
-) -> Trees:
+def _booster(settings: dict[str, Any], **examples: Any) -> lightgbm.Booster:
     settings = settings | {
         # The core allows 255 thresholds for a column, which leaves room to adapt a pack.
         "max_bin": 63,
@@ -189,7 +206,10 @@ def _boosted(
         "num_threads": 1,
         "verbosity": -1,
     }
-    booster = lightgbm.train(settings, lightgbm.Dataset(params=settings, **examples), rounds)
+    return lightgbm.Booster(settings, lightgbm.Dataset(params=settings, **examples))
+
+
+def _trees_of(booster: lightgbm.Booster, columns: Sequence[str]) -> Trees:
     trees = [_stored(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     return {"columns": list(columns), "trees": trees}
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fstnorm._alignment import Aligned
 from fstnorm._core import CURVE_COLUMNS, JUDGE_COLUMNS
 from fstnorm._kinds import BIT
 from fstnorm._pack import Pack
@@ -38,9 +39,13 @@ def outcomes_of(pack: Pack, samples: list[Sample]) -> Outcomes:
     split, rows, right, weights = pack.language.split, [], [], []
     judged = examiner_of(pack).judged([sample.aligned.raw for sample in samples])
     for sample, changes in zip(samples, judged, strict=True):
+        apart = _parted_at_hyphens(sample.aligned)
         for position, span, text, kinds, row in changes:
-            golds = sample.aligned.golds[position : position + span]
+            golds = (sample.aligned.golds if span > 1 else apart)[position : position + span]
             if None in golds or (kinds & BIT["dialect"] and not sample.mends_dialect):
+                continue
+            # A hyphen by itself is not judged.
+            if kinds == BIT["merge"] and span == 1:
                 continue
             rows.append(row)
             gold = word_key(" ".join(filter(None, golds)))
@@ -49,6 +54,15 @@ def outcomes_of(pack: Pack, samples: list[Sample]) -> Outcomes:
             weights.append(sample.weight)
     table = np.frombuffer(b"".join(rows), "<f4").reshape(-1, len(JUDGE_COLUMNS))
     return Outcomes(table, np.array(right, bool), np.array(weights, float))
+
+
+def _parted_at_hyphens(aligned: Aligned) -> list[str | None]:
+    """In `peut etre`, `être` is right although its hyphen is yet to come."""
+    golds = list(aligned.golds)
+    for at, gold in enumerate(aligned.golds):
+        if gold and gold.count("-") == 1 and aligned.span(at) == 2:
+            golds[at : at + 2] = gold.split("-")
+    return golds
 
 
 def fit_judge(outcomes: Outcomes, base: Pack | None, seed: int) -> tuple[list[float], Trees]:

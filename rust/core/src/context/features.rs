@@ -17,10 +17,12 @@ pub const SLOTS: usize = 8;
 pub type Rows = [u16; SLOTS];
 
 /// `words` are as [`crate::lm::model_word`] gives them. With none, it is the edge of a message.
-pub fn rows_of(vocabulary: &Vocabulary, words: &[&str]) -> Rows {
-    let (first, last) = (words.first().map_or("", |w| w), words.last().map_or("", |w| w));
-    let [of_first, of_last] =
-        [first, last].map(|word| Evidence::of_word(&vocabulary.evidence, word));
+pub fn rows_of(vocabulary: &Vocabulary, words: &[impl AsRef<str>]) -> Rows {
+    let (first, last) =
+        (words.first().map_or("", AsRef::as_ref), words.last().map_or("", AsRef::as_ref));
+    let of_last = Evidence::of_word(&vocabulary.evidence, last);
+    let of_first =
+        if words.len() > 1 { Evidence::of_word(&vocabulary.evidence, first) } else { of_last };
     let name = |word, known: Evidence| {
         if known.standard_frequency >= COMMON_FREQUENCY || !known.is_standard() { word } else { "" }
     };

@@ -38,7 +38,7 @@ impl Weights {
         let gates = Vec::from_iter(gates.chunks(GATES));
         let (mut states, mut own, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
         for message in &batch.messages {
-            network::scan(&gates[message.clone()], &mut own);
+            network::scan(&gates[message.clone()], 1.0, &mut own);
             states.extend_from_slice(&own);
         }
         for gap in &batch.gaps {

@@ -1,5 +1,6 @@
 //! The context scorer: how well each choice fits the rest of its message, on both sides.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,24 +10,33 @@ use crate::error::Result;
 use crate::lattice::{Choice, Costs, Lattice};
 use crate::lm::model_word;
 use crate::pack::{Pack, Vocabulary, files};
+use crate::segment::OTHER;
 use crate::texts::{ByText, Text, Texts};
 
 mod features;
 mod gradient;
 mod lessons;
 mod network;
+mod quantized;
 pub mod train;
 
 use network::{GATES, INPUTS, NEIGHBOURS, Network, STATES, Vector, WIDTH};
+use quantized::Quantized;
 
 /// Enough for a product of matrices to run at full speed, and few enough to stay in the cache.
-const GAPS_AT_ONCE: usize = 256;
-/// Each takes 1.2 kB.
-const CACHED_WORDS: usize = 12_000;
+const GAPS_AT_ONCE: usize = 32;
+/// A word around a gap takes 700 bytes, and a text in one 200.
+const CACHED_WORDS: usize = 11_000;
+const CACHED_FILLERS: usize = 24_000;
+/// Gates are cached in two bytes each, as multiples of this.
+const GATE_UNIT: f32 = 1.0 / 1024.0;
 
 /// What all workers on one language share.
 pub struct ContextScorer {
     network: Network<Mmap>,
+    /// The network's last two layers.
+    hidden: Quantized,
+    last: Quantized,
     vocabulary: Arc<Vocabulary>,
 }
 
@@ -36,7 +46,7 @@ pub struct Vectors {
     /// For a text around a gap, its words' places in `vectors` and `gates`.
     words_of: ByText<Range<u32>>,
     vectors: Vec<Vector>,
-    gates: Vec<f32>,
+    gates: Vec<i16>,
     /// For a text in a gap, its place in `fillers`.
     filler_of: ByText<u32>,
     fillers: Vec<Vector>,
@@ -54,21 +64,27 @@ impl ContextScorer {
     /// None for a pack that has none.
     pub fn open(pack: &Pack, vocabulary: Arc<Vocabulary>) -> Result<Option<Self>> {
         let network = pack.has(files::CONTEXT).then(|| pack.read(files::CONTEXT, Network::new));
-        Ok(network.transpose()?.map(|network| Self { network, vocabulary }))
+        Ok(network.transpose()?.map(|network| {
+            let [hidden, last] = [1, 2].map(|layer| Quantized::new(&network.layers.0[layer]));
+            Self { network, hidden, last, vocabulary }
+        }))
     }
 
     /// Gives each change its context cost. Every other word is read as its best guess by itself.
+    /// Returns, by token, how much better than an unknown word each word with rivals fits.
     pub fn score(
         &self,
         lattices: &mut [Lattice],
         weights: Costs,
         known: &mut Vectors,
         texts: &mut Texts,
-    ) {
+    ) -> Vec<Vec<f32>> {
+        let (mut fits, unknown) = (Vec::with_capacity(lattices.len()), texts.number(OTHER));
         let readings = Vec::from_iter(lattices.iter().map(|lattice| reading_of(lattice, weights)));
         let queries = self.queries(&readings, known, texts);
         let mut queries = queries.chunks(WIDTH);
         for (lattice, reading) in lattices.iter_mut().zip(readings) {
+            let mut own = vec![0.0; lattice.token_count()];
             for (gap, query) in reading.gaps.into_iter().zip(&mut queries) {
                 let kept = match gap.len() {
                     1 => lattice.column(gap.start)[0].text,
@@ -78,20 +94,32 @@ impl ContextScorer {
                     }
                 };
                 let of_kept = self.fit(query, kept, known, texts);
+                if gap.len() == 1 {
+                    own[gap.start] = (of_kept - self.fit(query, unknown, known, texts)) as f32;
+                }
                 for choice in &mut lattice.column_mut(gap.start)[1..] {
                     if choice.span == gap.len() {
                         choice.context_cost = of_kept - self.fit(query, choice.text, known, texts);
                     }
                 }
             }
+            fits.push(own);
         }
+        fits
     }
 
     /// For each gap of each reading, what [`Self::fit`] needs. They lie end to end.
     pub fn queries(&self, readings: &[Reading], known: &mut Vectors, texts: &Texts) -> Vec<f32> {
         if known.vectors.len() > CACHED_WORDS {
-            *known = Vectors::default();
+            known.words_of.clear();
+            known.vectors.clear();
+            known.gates.clear();
         }
+        if known.fillers.len() > CACHED_FILLERS {
+            known.filler_of.clear();
+            known.fillers.clear();
+        }
+        let answer = |inputs: &[f32]| self.last.apply(&self.hidden.apply(inputs, 0.0), f32::MIN);
         let asking = || readings.iter().filter(|reading| !reading.gaps.is_empty());
         self.meet(asking().flat_map(|reading| &reading.texts), known, texts);
         let (mut queries, mut inputs) = (Vec::new(), Vec::with_capacity(GAPS_AT_ONCE * INPUTS));
@@ -109,7 +137,7 @@ impl ContextScorer {
                 ..,
                 words.iter().map(|&word| &known.gates[word as usize * GATES..][..GATES]),
             );
-            network::scan(&gates, &mut states);
+            network::scan(&gates, GATE_UNIT, &mut states);
             for gap in &reading.gaps {
                 let vector = |at: usize| &known.vectors[words[at] as usize];
                 network::gather(
@@ -119,13 +147,12 @@ impl ContextScorer {
                     &mut inputs,
                 );
                 if inputs.len() == GAPS_AT_ONCE * INPUTS {
-                    queries
-                        .extend(self.network.layers.queries(&inputs).1.into_raw_vec_and_offset().0);
+                    queries.extend(answer(&inputs));
                     inputs.clear();
                 }
             }
         }
-        queries.extend(self.network.layers.queries(&inputs).1);
+        queries.extend(answer(&inputs));
         queries
     }
 
@@ -142,26 +169,32 @@ impl ContextScorer {
     /// The length of one query.
     pub const QUERY: usize = WIDTH;
 
-    fn words<'a>(&self, text: &'a str) -> Vec<&'a str> {
+    fn words<'a>(&self, text: &'a str) -> Vec<Cow<'a, str>> {
         let words = self.vocabulary.language.split(text).into_iter();
         words.map(|word| model_word(&self.vocabulary, word)).collect()
     }
 
     fn meet<'a>(&self, all: impl Iterator<Item = &'a Text>, known: &mut Vectors, texts: &Texts) {
-        let vector =
-            |words: &[&str]| self.network.vector(0, features::rows_of(&self.vocabulary, words));
+        let vector = |words: &[Cow<'_, str>]| {
+            self.network.vector(0, features::rows_of(&self.vocabulary, words))
+        };
         let first_new = known.vectors.len();
         // Word 0 is the edge of a message.
         known.vectors.extend((first_new == 0).then(|| vector(&[])));
         for &text in all {
             known.words_of.slot(text).get_or_insert_with(|| {
                 let start = known.vectors.len() as u32;
-                known.vectors.extend(self.words(&texts[text]).iter().map(|&word| vector(&[word])));
+                known
+                    .vectors
+                    .extend(self.words(&texts[text]).into_iter().map(|word| vector(&[word])));
                 start..known.vectors.len() as u32
             });
         }
-        let new = network::rows(known.vectors[first_new..].as_flattened(), WIDTH);
-        known.gates.extend(self.network.layers.gates(new).into_raw_vec_and_offset().0);
+        for new in known.vectors[first_new..].chunks(GAPS_AT_ONCE) {
+            let gates = self.network.layers.gates(network::rows(new.as_flattened(), WIDTH));
+            let gates = gates.into_raw_vec_and_offset().0.into_iter();
+            known.gates.extend(gates.map(|gate| (gate / GATE_UNIT) as i16));
+        }
     }
 }
 

@@ -64,16 +64,17 @@ pub fn rows(values: &[f32], width: usize) -> ArrayView2<'_, f32> {
     ArrayView2::from_shape((values.len() / width, width), values).expect("the rows are whole")
 }
 
-/// The states of both banks just after each word, as each reads it.
+/// The states of both banks just after each word, as each reads it. `gates` are in `unit`s.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-pub fn scan(gates: &[&[f32]], states: &mut Vec<[[f32; STATES]; 2]>) {
+pub fn scan<T: Copy + Into<f32>>(gates: &[&[T]], unit: f32, states: &mut Vec<[[f32; STATES]; 2]>) {
     states.resize(gates.len(), [[0.0; STATES]; 2]);
     for direction in 0..2 {
         let mut state = [0.0; STATES];
         for step in 0..gates.len() {
             let at = if direction == 0 { step } else { gates.len() - 1 - step };
             let (kept, new) = gates[at][2 * STATES * direction..][..2 * STATES].split_at(STATES);
-            for ((state, kept), new) in state.iter_mut().zip(kept).zip(new) {
+            for ((state, &kept), &new) in state.iter_mut().zip(kept).zip(new) {
+                let (kept, new) = (unit * kept.into(), unit * new.into());
                 *state = kept * (*state - new) + new;
             }
             states[at][direction] = state;

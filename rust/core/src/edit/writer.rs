@@ -29,8 +29,8 @@ impl<'a> Writer<'a> {
         let (first, after) = (&self.tokens[position], &self.tokens[position + span]);
         let mut end = self.tokens[position + span - 1].end();
         let mut text = self.shaped_as(first, key);
-        // An elided word takes the space after it along: `j ai` becomes `j'ai`.
-        if key.ends_with('\'') && after.piece.is_word {
+        // An elided word takes the space after it along: `j ai` becomes `j'ai`. So does a hyphen.
+        if key.ends_with(['\'', '-']) && after.piece.is_word {
             end = after.start - self.line[end..after.start].trim_start_matches(' ').len();
         }
         if key.contains('\'') {

@@ -19,6 +19,15 @@ type Placed = (usize, Text, Edit);
 
 impl Engine {
     pub(super) fn edits_of(&self, searched: &Searched<'_>, caches: &mut Caches) -> Vec<Edit> {
+        let mut edits = self.made(searched, caches);
+        if let Some(restorer) = &self.case {
+            self.restore_case(restorer, searched, &mut edits, caches);
+        }
+        edits.into_iter().map(|(_, _, edit)| edit).collect()
+    }
+
+    /// The changes that the judge and the options allow.
+    pub(super) fn made(&self, searched: &Searched<'_>, caches: &mut Caches) -> Vec<Placed> {
         let writer = Writer::new(searched.text, searched.tokens, &self.vocabulary.language);
         let mut edits = Vec::new();
         for (change, confidence) in searched.changes.iter().zip(self.confidences(searched, caches))
@@ -27,19 +36,17 @@ impl Engine {
             if let Some(confidence) = confidence.filter(|&own| own >= self.policy.min_confidence)
                 && let Some(edit) = self.edit(searched, &writer, position, choice, caches)
             {
-                edits.push((position, choice.text, Edit { confidence, ..edit }));
+                let words = caches.texts.without_hyphen(choice.text);
+                edits.push((position, words, Edit { confidence, ..edit }));
             }
         }
-        if let Some(restorer) = &self.case {
-            self.restore_case(restorer, searched, &mut edits, caches);
-        }
-        edits.into_iter().map(|(_, _, edit)| edit).collect()
+        edits
     }
 
     /// The judge's rows for the changes.
     pub(super) fn rows(&self, searched: &Searched<'_>, caches: &mut Caches) -> Vec<Vec<f32>> {
-        let Searched { tokens, lattice, changes, .. } = searched;
-        let hearing = Hearing { tokens, lattice, changes, weights: self.weights };
+        let Searched { tokens, lattice, fits, changes, .. } = searched;
+        let hearing = Hearing { tokens, lattice, fits, changes, weights: self.weights };
         self.judge.rows(&hearing, &caches.texts, &mut caches.reader)
     }
 
@@ -53,11 +60,13 @@ impl Engine {
         let rows = if is_judged { self.rows(searched, caches) } else { Vec::new() };
         let each = searched.changes.iter().enumerate().map(|(number, change)| {
             let key = searched.tokens[change.position].piece.text;
-            let (texts, text) = (&caches.texts, change.choice.text);
+            let (texts, text) = (&caches.texts, caches.texts.without_hyphen(change.choice.text));
             let is_users = caches.rewrites.has(key, text)
                 || self.chooser.ranker.is_taught(&texts[key], &texts[text]);
             match rows.get(number) {
                 _ if change.choice.kinds == USER => Some(1.0),
+                // A change to the spacing alone costs its log-odds, whatever the models say.
+                Some(_) if text == key => Some(1.0 / (1.0 + change.choice.cost.exp())),
                 // The judge knows nothing of a user's rules and pairs, and would overrule them.
                 Some(row) if !is_users => {
                     Some(self.judge.confidence(row)).filter(|&own| own >= LEAST_CONFIDENCE)

@@ -11,7 +11,6 @@ use crate::host::{Host, PlainChoice};
 use crate::kinds::Kinds;
 use crate::lattice::{CONTEXT, Costs};
 use crate::propose::Candidate;
-use crate::rank::shortlists::Shortlist;
 use crate::segment::Token;
 use crate::segment::settings::Setting;
 use crate::texts::Text;
@@ -93,12 +92,12 @@ impl Engine {
 
     /// The ranker's rows for one key's candidates, end to end, without their setting.
     pub fn described(&self, candidates: &[Candidate], worker: &mut Worker) -> Vec<f32> {
-        self.chooser.ranker.describer.rows(&mut worker.caches.reader, candidates, None).0
+        self.chooser.ranker.describer.rows(&mut worker.caches.reader, candidates)
     }
 
-    /// Those of one key's candidates that stand a chance.
-    pub fn shortlist(&self, candidates: Vec<Candidate>, worker: &mut Worker) -> Shortlist {
-        self.chooser.ranker.shortlist(&mut worker.caches.reader, candidates).0
+    /// The record of those of one key's candidates that stand a chance.
+    pub fn shortlist(&self, candidates: &[Candidate], worker: &mut Worker) -> Vec<u8> {
+        self.chooser.ranker.shortlist(&mut worker.caches.reader, candidates)
     }
 
     /// Whether `text` may take the place of `key`, whoever proposes it.

@@ -8,21 +8,24 @@ use crate::edit::{Edit, joined};
 use crate::error::Result;
 use crate::grammar::walk::Walker;
 use crate::host::Host;
+use crate::hyphens::{Hyphens, Joints};
 use crate::judge::Judge;
+use crate::kinds::MERGE;
 use crate::lattice::search::{Change, Search};
 use crate::lattice::{CONTEXT, Costs, Lattice, MODELS, WORDS};
 use crate::lm::{Models, Reader};
 use crate::pack::{Pack, Vocabulary};
-use crate::propose::{Pairs, Proposer};
+use crate::propose::{Pairs, Proposer, Question};
 use crate::rank::Ranker;
 use crate::rank::cache::{Chooser, Weighed};
-use crate::rank::shortlists::Shortlists;
+use crate::rank::stored::Shortlists;
 use crate::segment::{Chunks, Segmenter, Token, windows};
 use crate::texts::Texts;
 use crate::user::lists::{self, Claim, Lists};
 use crate::user::rules::{DirectRules, Rewrites, is_lexical};
 
 mod finish;
+mod hyphenate;
 mod inspect;
 mod options;
 mod revise;
@@ -36,8 +39,8 @@ const BATCH_BYTES: usize = 1 << 15;
 /// words are then left with one choice, and need no search.
 const SETTLED_NATS: f64 = 4.0;
 // A worker starts afresh past any of these. Larger caches are a little faster.
-const CACHED_TEXTS: usize = 70_000;
-const CACHED_CHOICES: usize = 120_000;
+const CACHED_TEXTS: usize = 52_000;
+const CACHED_WEIGHINGS: usize = 90_000;
 
 /// What all workers on one language share.
 pub struct Engine {
@@ -50,6 +53,7 @@ pub struct Engine {
     segmenter: Segmenter,
     chooser: Chooser,
     context: Option<ContextScorer>,
+    hyphens: Option<Hyphens>,
     lists: Lists,
     rules: DirectRules,
     judge: Judge,
@@ -74,6 +78,7 @@ struct Caches {
     rewrites: Rewrites,
     search: Search,
     verdicts: Verdicts,
+    joints: Joints,
 }
 
 /// A message, or a window of a long one, as the search leaves it.
@@ -84,6 +89,8 @@ struct Searched<'a> {
     tokens: &'a [Token<'a>],
     claims: Vec<Claim<'a>>,
     lattice: Lattice,
+    /// See [`ContextScorer::score`].
+    fits: Vec<f32>,
     changes: Vec<Change>,
 }
 
@@ -103,7 +110,9 @@ impl Engine {
             *weight *= f64::from(!without.iter().any(|name| name == model));
         }
         let segmenter = Segmenter::new(Arc::clone(&vocabulary))?;
+        let joins = policy.barred_kinds & MERGE == 0 && !matches!(revision, Revision::Replaces(_));
         Ok(Self {
+            hyphens: Hyphens::open(pack)?.filter(|_| joins),
             models: Models::open(pack, Arc::clone(&vocabulary))?,
             context: ContextScorer::open(pack, Arc::clone(&vocabulary))?,
             lists: Lists::new(lists, &segmenter),
@@ -125,11 +134,21 @@ impl Engine {
 
     /// A worker that has met nothing yet.
     pub fn worker(&self) -> Worker {
-        let (texts, walker, pairs, weighed, vectors, rewrites, search, verdicts) =
+        let (texts, walker, pairs, weighed, vectors, rewrites, search, verdicts, joints) =
             Default::default();
         let reader = Reader::new(&self.models);
-        let caches =
-            Caches { texts, reader, walker, pairs, weighed, vectors, rewrites, search, verdicts };
+        let caches = Caches {
+            texts,
+            reader,
+            walker,
+            pairs,
+            weighed,
+            vectors,
+            rewrites,
+            search,
+            verdicts,
+            joints,
+        };
         Worker { chunks: Chunks::default(), caches }
     }
 
@@ -215,18 +234,25 @@ impl Engine {
         let texts = Vec::from_iter(batch.iter().map(|&(_, text)| text));
         let tokenized = self.segmenter.tokens(&texts, chunks, &mut caches.texts);
         let mut lattices = self.lattices(&texts, &tokenized, caches, host)?;
+        let mut fits = vec![Vec::new(); batch.len()];
         if let Some(context) = self.context.as_ref().filter(|_| self.weights[CONTEXT] > 0.0) {
-            context.score(&mut lattices, self.weights, &mut caches.vectors, &mut caches.texts);
+            fits =
+                context.score(&mut lattices, self.weights, &mut caches.vectors, &mut caches.texts);
             lattices.iter_mut().for_each(|lattice| lattice.prune(SETTLED_NATS, self.weights));
         }
         if self.revision != Revision::None {
-            self.revise(&texts, &tokenized, &mut lattices, caches, host)?;
+            self.revise(&texts, &tokenized, &mut lattices, &fits, caches, host)?;
         }
-        for ((&(place, text), tokens), lattice) in batch.iter().zip(&tokenized).zip(lattices) {
+        let each = batch.iter().zip(&tokenized).zip(lattices.into_iter().zip(fits));
+        for ((&(place, text), tokens), (lattice, fits)) in each {
             let claims = self.lists.claims(text, tokens);
             let lattice = self.with_users_own(lattice, tokens, &claims, caches);
             let changes = caches.search.changes(&mut caches.reader, &lattice, self.weights);
-            finish(&Searched { place, text, tokens, claims, lattice, changes }, caches);
+            let mut searched = Searched { place, text, tokens, claims, lattice, fits, changes };
+            if let Some(model) = &self.hyphens {
+                self.hyphenate(model, &mut searched, caches);
+            }
+            finish(&searched, caches);
         }
         Ok(())
     }
@@ -236,16 +262,25 @@ impl Engine {
         &self,
         messages: &[&str],
         tokenized: &[Vec<Token<'_>>],
-        Caches { texts, reader, walker, pairs, weighed, .. }: &mut Caches,
+        Caches { texts, reader, walker, pairs, weighed, joints, .. }: &mut Caches,
         host: &dyn Host,
     ) -> Result<Vec<Lattice>> {
-        let asked =
+        let mut asked =
             Vec::from_iter(messages.iter().zip(tokenized).map(
                 |(text, tokens)| match self.revision {
                     Revision::Replaces(_) => Vec::new(),
                     _ => self.chooser.proposer.questions(text, tokens, pairs, texts),
                 },
             ));
+        // The trees know less about such a pair than the model of hyphens does.
+        if let Some(model) = &self.hyphens {
+            for (own, tokens) in asked.iter_mut().zip(tokenized) {
+                own.retain(|&Question { position, span, .. }| {
+                    let pair = (tokens[position].piece.text, tokens[position + 1].piece.text);
+                    span == 1 || !model.may_join(&self.vocabulary, pair, joints, texts)
+                });
+            }
+        }
         let keys = asked.iter().flatten().map(|question| question.key);
         self.chooser.prepare(keys, (weighed, texts, reader, walker), host)?;
         let each = tokenized.iter().zip(&asked);
@@ -283,6 +318,6 @@ impl Worker {
             verdicts.len(),
             pairs.len() / 4,
         ];
-        most.iter().any(|&count| count > CACHED_TEXTS) || weighed.choice_count() > CACHED_CHOICES
+        most.iter().any(|&count| count > CACHED_TEXTS) || weighed.count() > CACHED_WEIGHINGS
     }
 }

@@ -12,6 +12,7 @@ use crate::texts::Texts;
 
 /// Outside these confidences, a second opinion seldom changes the result.
 const UNSURE: Range<f64> = 0.1..0.85;
+const UNSURE_IF_CAREFUL: Range<f64> = 0.3..UNSURE.end;
 
 pub(super) fn plain(choice: &Choice, texts: &Texts) -> PlainChoice {
     (texts[choice.text].to_owned(), choice.kinds, choice.cost, choice.span, choice.context_cost)
@@ -23,13 +24,18 @@ impl Engine {
         messages: &[&str],
         tokenized: &[Vec<Token<'_>>],
         lattices: &mut [Lattice],
+        fits: &[Vec<f32>],
         caches: &mut Caches,
         host: &dyn Host,
     ) -> Result<()> {
         let (mut shown, mut drafts) = (Vec::new(), Vec::new());
         for (number, (tokens, lattice)) in tokenized.iter().zip(&*lattices).enumerate() {
             let amends = self.revision == Revision::Amends;
-            let doubted = if amends { self.doubted(tokens, lattice, caches) } else { Vec::new() };
+            let doubted = if amends {
+                self.doubted(tokens, lattice, &fits[number], caches)
+            } else {
+                Vec::new()
+            };
             if !(amends && doubted.is_empty()) {
                 let column =
                     |at| lattice.column(at).iter().map(|c| plain(c, &caches.texts)).collect();
@@ -63,16 +69,29 @@ impl Engine {
         Ok(())
     }
 
-    /// The changes that the judge is unsure of, and the unknown words that the search keeps.
-    fn doubted(&self, tokens: &[Token<'_>], lattice: &Lattice, caches: &mut Caches) -> Vec<usize> {
+    /// The changes that the judge is unsure of. Where a message has a sure mistake, also the
+    /// unknown words that the search keeps.
+    fn doubted(
+        &self,
+        tokens: &[Token<'_>],
+        lattice: &Lattice,
+        fits: &[f32],
+        caches: &mut Caches,
+    ) -> Vec<usize> {
         let Caches { texts, reader, search, .. } = caches;
         let changes = &search.changes(reader, lattice, self.weights);
+        let hearing = Hearing { tokens, lattice, fits, changes, weights: self.weights };
+        let rows = self.judge.rows(&hearing, texts, reader);
+        let confidences = Vec::from_iter(rows.iter().map(|row| self.judge.confidence(row)));
+        // The model has seen little of correct text that looks wrong, and would mend it.
+        let is_careless = confidences.iter().any(|&own| own >= UNSURE.end);
+        let unsure = if is_careless { UNSURE } else { UNSURE_IF_CAREFUL };
         let mut doubts = Vec::from_iter(tokens.iter().map(|Token { piece, editable, .. }| {
-            *editable && piece.shape == Shape::Lower && !(piece.standard || piece.foreign)
+            let is_unknown = piece.shape == Shape::Lower && !(piece.standard || piece.foreign);
+            is_careless && *editable && is_unknown
         }));
-        let hearing = Hearing { tokens, lattice, changes, weights: self.weights };
-        for (change, row) in changes.iter().zip(self.judge.rows(&hearing, texts, reader)) {
-            doubts[change.position] = UNSURE.contains(&self.judge.confidence(&row));
+        for (change, confidence) in changes.iter().zip(&confidences) {
+            doubts[change.position] = unsure.contains(confidence);
         }
         (0..tokens.len()).filter(|&at| doubts[at]).collect()
     }

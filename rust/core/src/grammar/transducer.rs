@@ -52,21 +52,21 @@ pub(crate) struct Step {
     pub then_only_writes: bool,
 }
 
-/// A state's steps run up to the next state's. Those that read nothing come first.
+/// A state's runs of steps last up to the next state's. The first is of those that read nothing.
 #[derive(Debug)]
-struct Steps {
+struct Runs {
     first: u32,
-    first_reading: u32,
     final_cost: f32,
 }
 
 /// Weights are pushed toward the start, so no arc is negative and a path pays as early as it can.
 #[derive(Debug)]
 pub struct Transducer {
-    states: Vec<Steps>,
+    states: Vec<Runs>,
     steps: Vec<Step>,
-    /// The byte that each step reads. Apart, they are quick to search.
+    /// For each run, the byte that its steps read, and where they start.
     inputs: Vec<u8>,
+    starts: Vec<u32>,
     start: Option<(u32, f32)>,
 }
 
@@ -117,21 +117,20 @@ impl Transducer {
                 then_only_writes: only_arc(last.next).is_some(),
             }
         };
-        let (mut arranged, mut steps, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut arranged, mut inputs, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut steps = Vec::with_capacity(states.iter().map(|state| state.arcs.len()).sum());
         for State { final_cost, arcs } in
             states.iter().chain([&State { final_cost: 0.0, arcs: Vec::new() }])
         {
-            let (first, silent) =
-                (steps.len() as u32, arcs.partition_point(|arc| arc.input == EPSILON));
-            arranged.push(Steps {
-                first,
-                first_reading: first + silent as u32,
-                final_cost: *final_cost,
-            });
-            steps.extend(arcs.iter().map(step));
-            inputs.extend(arcs.iter().map(|arc| arc.input as u8));
+            arranged.push(Runs { first: inputs.len() as u32, final_cost: *final_cost });
+            let (silent, reading) = arcs.split_at(arcs.partition_point(|arc| arc.input == EPSILON));
+            for run in [silent].into_iter().chain(reading.chunk_by(|a, b| a.input == b.input)) {
+                inputs.push(run.first().map_or(0, |arc| arc.input as u8));
+                starts.push(steps.len() as u32);
+                steps.extend(run.iter().map(step));
+            }
         }
-        Self { states: arranged, steps, inputs, start }
+        Self { states: arranged, steps, inputs, starts, start }
     }
 
     /// The start state, and the cost of the cheapest path, which every path pays at the outset.
@@ -146,16 +145,19 @@ impl Transducer {
 
     /// The steps from `state` that read nothing, cheapest first.
     pub(crate) fn silent(&self, state: u32) -> &[Step] {
-        let Steps { first, first_reading, .. } = self.states[state as usize];
-        &self.steps[first as usize..first_reading as usize]
+        self.run(self.states[state as usize].first as usize)
     }
 
     /// The same for those that read `byte`.
+    #[inline]
     pub(crate) fn reading(&self, state: u32, byte: u8) -> &[Step] {
-        let first = self.states[state as usize].first_reading as usize;
+        let first = self.states[state as usize].first as usize + 1;
         let inputs = &self.inputs[first..self.states[state as usize + 1].first as usize];
-        let from = inputs.partition_point(|&input| input < byte);
-        &self.steps[first + from..first + inputs.partition_point(|&input| input <= byte)]
+        inputs.binary_search(&byte).map_or(&[], |at| self.run(first + at))
+    }
+
+    fn run(&self, number: usize) -> &[Step] {
+        &self.steps[self.starts[number] as usize..self.starts[number + 1] as usize]
     }
 }
 

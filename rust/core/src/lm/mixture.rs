@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::lm::ngram::{MAX_CONTEXT, Model, State};
+use crate::lm::ngram::{MAX_CONTEXT, Model, State, hash_of};
 
 /// A word's number in a [`Mixture`].
 pub type WordNumber = u32;
@@ -52,7 +52,8 @@ struct Slot {
 /// One worker's view of some shared models. With no models, every word costs nothing.
 pub struct Mixture {
     models: Arc<[(Model, f64)]>,
-    words: FxHashMap<String, WordNumber>,
+    /// By [`hash_of`] their text.
+    words: FxHashMap<u64, WordNumber>,
     /// For each word, its number in each model; and for each history, each model's state.
     numbers: Vec<u32>,
     states: Vec<State>,
@@ -89,13 +90,11 @@ impl Mixture {
 
     /// The number of `text`.
     pub fn word(&mut self, text: &str) -> WordNumber {
-        if let Some(&word) = self.words.get(text) {
-            return word;
-        }
-        let word = self.words.len() as WordNumber;
-        self.words.insert(text.to_owned(), word);
-        self.numbers.extend(self.models.iter().map(|(model, _)| model.word(text)));
-        word
+        let next = self.words.len() as WordNumber;
+        *self.words.entry(hash_of(text)).or_insert_with(|| {
+            self.numbers.extend(self.models.iter().map(|(model, _)| model.word(text)));
+            next
+        })
     }
 
     /// The cost of `word` in nats, and the history after it.

@@ -2,6 +2,7 @@
 //!
 //! `python/fstnorm/_lattice/language_model.py` does the same through KenLM, and is the oracle.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,7 +19,7 @@ mod mixture;
 pub mod ngram;
 
 use mixture::{History, Mixture, NO_HISTORY, SENTENCE_START, WordNumber};
-use ngram::Model;
+use ngram::{Model, hash_of};
 
 /// KenLM's own entry for a word that it has not seen.
 pub const UNKNOWN: &str = "<unk>";
@@ -55,11 +56,13 @@ impl Models {
 
 /// A word as the models know it. Names and unknown words share one entry, which so has contexts
 /// worth learning.
-pub fn model_word<'a>(vocabulary: &Vocabulary, word: &'a str) -> &'a str {
+pub fn model_word<'a>(vocabulary: &Vocabulary, word: &'a str) -> Cow<'a, str> {
     let evidence = Evidence::of_word(&vocabulary.evidence, word);
-    if evidence.flags & OWN != 0 {
+    Cow::Borrowed(if evidence.flags & OWN != 0 {
         OTHER
-    } else if evidence.is_standard() || SYMBOLS.contains(&word) || word == UNKNOWN {
+    } else if evidence.is_standard() {
+        return vocabulary.with_optional_accent(word, evidence).map_or(word.into(), Cow::Owned);
+    } else if SYMBOLS.contains(&word) || word == UNKNOWN {
         word
     } else if word.bytes().all(|byte| byte.is_ascii_digit()) {
         if has(&vocabulary.language.singular_numbers, word) { OTHER } else { NUMBER }
@@ -67,7 +70,7 @@ pub fn model_word<'a>(vocabulary: &Vocabulary, word: &'a str) -> &'a str {
         // A compound fits where its last part would. A short word may look like one by chance.
         let may_be_one = evidence.flags == 0 && word.len() >= SHORTEST_COMPOUND_BYTES;
         may_be_one.then(|| vocabulary.head_of_compound(word)).flatten().unwrap_or(OTHER)
-    }
+    })
 }
 
 /// The class of a word that [`model_word`] returned.
@@ -134,7 +137,7 @@ pub struct Reader {
     words: Mixture,
     classes: Mixture,
     has_classes: bool,
-    by_word: FxHashMap<Box<str>, Unit>,
+    by_word: FxHashMap<u64, Unit>,
     by_text: ByText<Units>,
     units: Vec<Unit>,
     history_words: usize,
@@ -197,7 +200,8 @@ impl Reader {
     fn added(&mut self, text: &str) -> Units {
         let mut units = Units { start: self.units.len() as u32, count: 0, prior: 0.0 };
         for word in self.vocabulary.language.split(text) {
-            let unit = self.by_word.get(word).copied().unwrap_or_else(|| self.new_unit(word));
+            let unit =
+                self.by_word.get(&hash_of(word)).copied().unwrap_or_else(|| self.new_unit(word));
             self.units.push(unit);
             units.count += 1;
             units.prior += f64::from(unit.word_prior);
@@ -207,7 +211,7 @@ impl Reader {
 
     fn new_unit(&mut self, typed: &str) -> Unit {
         let (vocabulary, language) = (&*self.vocabulary, &self.vocabulary.language);
-        let known_as = model_word(vocabulary, typed);
+        let known_as = &*model_word(vocabulary, typed);
         let word = self.words.word(known_as);
         let class = match self.has_classes {
             true => self.classes.word(&model_class(vocabulary, known_as)),
@@ -222,7 +226,7 @@ impl Reader {
             allows_elision: language.allows_elision(typed) || [OTHER, UNKNOWN].contains(&typed),
             stop: typed == STOP,
         };
-        self.by_word.insert(typed.into(), unit);
+        self.by_word.insert(hash_of(typed), unit);
         unit
     }
 

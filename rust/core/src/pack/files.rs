@@ -25,6 +25,7 @@ files! {
     SHORTLIST_OFFSETS = "shortlists.fst",
     SHORTLIST_RECORDS = "shortlists.bin",
     CONTEXT = "context.bin",
+    HYPHENS = "hyphens.fst",
     JUDGE = "judge.json",
     CASE = "case.json",
     CAPITALS = "capitals.fst",

@@ -14,6 +14,8 @@ pub mod evidence;
 pub mod files;
 pub mod language;
 pub mod manifest;
+mod numbers;
+mod spellings;
 pub mod table;
 
 use language::Language;

@@ -21,7 +21,8 @@ const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, steps: usize) -> 
 }
 const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
 const FOR_STANDARD_WORDS: Limits = limits(10, 6.9, 8.5, 60);
-const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 16.0, 10.5, 100) };
+/// Tighter limits begin to lose corrections before they save a tenth of the time.
+const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 14.0, 10.5, 100) };
 pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 60);
 const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
 

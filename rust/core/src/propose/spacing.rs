@@ -9,8 +9,6 @@ use crate::pack::Vocabulary;
 
 const JOINTS: [&str; 3] = ["", "'", "-"];
 const ELISION_COST: f32 = 2.0;
-const MOST_DIGITS: usize = 4;
-const SHORTEST_COUNTED_WORD: usize = 3;
 const PARTING_COST: f32 = 3.0;
 
 pub(super) struct Spacing;
@@ -37,15 +35,7 @@ impl Source for Spacing {
                 cost: ELISION_COST,
             });
         }
-        // Units stay glued to their number, and never come here.
-        let word = key.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number = &key[..key.len() - word.len()];
-        if (1..=MOST_DIGITS).contains(&number.len())
-            && word.chars().count() >= SHORTEST_COUNTED_WORD
-            && word.chars().all(char::is_alphabetic)
-            && lexicon.contains(word)
-        {
-            let text = format!("{number} {word}");
+        if let Some(text) = asked.vocabulary.number_parted(key) {
             found.push(Proposal { text, kinds: kinds::SPLIT, column: STACKED, cost: PARTING_COST });
         }
     }

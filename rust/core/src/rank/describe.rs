@@ -45,17 +45,6 @@ pub fn columns() -> Vec<String> {
     .concat()
 }
 
-/// How a word's candidates stand as a whole, so that the trees can see each one's rivals.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Field {
-    /// How many there are, with the word itself.
-    pub count: u16,
-    /// The best first guess at one's worth, in nats.
-    pub best_promise: f32,
-    /// The cost of the replacement that the training pairs made most.
-    pub best_memory_cost: f32,
-}
-
 /// What is needed beyond the candidates themselves.
 pub struct Describer {
     /// The pack's words.
@@ -67,14 +56,8 @@ pub struct Describer {
 }
 
 impl Describer {
-    /// A row for each of `candidates`, the first of which is the word itself. If they are only some
-    /// of its candidates, `field` is that of them all.
-    pub fn rows(
-        &self,
-        reader: &mut Reader,
-        candidates: &[Candidate],
-        field: Option<Field>,
-    ) -> (Vec<f32>, Field) {
+    /// A row for each of `candidates`, the first of which is the word itself.
+    pub fn rows(&self, reader: &mut Reader, candidates: &[Candidate]) -> Vec<f32> {
         let (kept, changes) = (&candidates[0], &candidates[1..]);
         let alone: Vec<f32> =
             candidates.iter().map(|each| reader.cost_alone(&each.text) as f32).collect();
@@ -86,14 +69,10 @@ impl Describer {
                 costs.into_iter().fold(f32::INFINITY, f32::min) + alone[number]
             }
         };
-        let field = field.unwrap_or_else(|| Field {
-            count: candidates.len().try_into().unwrap_or(u16::MAX),
-            best_promise: (0..candidates.len()).map(promise).fold(f32::INFINITY, f32::min),
-            best_memory_cost: changes
-                .iter()
-                .map(|each| each.costs[MEMORY])
-                .fold(NOT_PROPOSED, f32::min),
-        });
+        // How the candidates stand as a whole, so that the trees can see each one's rivals.
+        let best_promise = (0..candidates.len()).map(promise).fold(f32::INFINITY, f32::min);
+        let best_memory_cost =
+            changes.iter().map(|each| each.costs[MEMORY]).fold(NOT_PROPOSED, f32::min);
         let word_oddness = self.spelling.oddness(&kept.text);
         let word = features::Typed::new(&self.vocabulary, &kept.text);
 
@@ -112,15 +91,15 @@ impl Describer {
                 alone[number],
                 alone[number] - alone[0],
                 promise(number),
-                promise(number) - field.best_promise,
-                field.best_promise,
-                f32::from(field.count),
+                promise(number) - best_promise,
+                best_promise,
+                candidates.len() as f32,
                 kept.costs[MEMORY],
-                field.best_memory_cost,
+                best_memory_cost,
                 word_oddness,
                 oddness - word_oddness,
             ]);
         }
-        (rows, field)
+        rows
     }
 }

@@ -144,16 +144,15 @@ impl Spelling {
         }
         let mut squeezed = bare.clone();
         squeezed.dedup();
+        let (mut chars, mut consonants) = (Vec::with_capacity(text.len()), squeezed.clone());
+        chars.extend(text.chars());
+        consonants.retain(|&c| vocabulary.language.vowels.chars().all(|vowel| vowel != c));
         Self {
             evidence: Evidence::of(&vocabulary.evidence, text),
             parts: evidence::words(text).count(),
             accents,
-            chars: text.chars().collect(),
-            consonants: squeezed
-                .iter()
-                .copied()
-                .filter(|c| !vocabulary.language.vowels.contains(*c))
-                .collect(),
+            chars,
+            consonants,
             bare,
             squeezed,
         }
@@ -184,12 +183,11 @@ impl Spelling {
 
 fn edit_columns(typed: &Spelling, standard: &Spelling) -> [f32; 16] {
     let (a, b) = (&typed.chars, &standard.chars);
-    let distance = |a: &Vec<char>, b: &Vec<char>| strsim::generic_levenshtein(a, b) as f32;
     let whole = distance(a, b);
-    let shared = common_subsequence(&typed.bare, &standard.bare);
+    let (lost, added) = middles(&typed.bare, &standard.bare);
+    let shared = common_subsequence(lost, added);
     let prefix = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    let tails = a[prefix..].iter().rev().zip(b[prefix..].iter().rev());
-    let suffix = tails.take_while(|(x, y)| x == y).count();
+    let (of_word, of_candidate) = middles(a, b);
     [
         f32::from(standard.evidence.typed_frequency) - f32::from(typed.evidence.typed_frequency),
         b.len() as f32 - a.len() as f32,
@@ -200,14 +198,36 @@ fn edit_columns(typed: &Spelling, standard: &Spelling) -> [f32; 16] {
         distance(&typed.bare, &standard.bare),
         distance(&typed.squeezed, &standard.squeezed),
         distance(&typed.consonants, &standard.consonants),
-        (typed.bare.len() - shared) as f32,
-        (standard.bare.len() - shared) as f32,
+        (lost.len() - shared) as f32,
+        (added.len() - shared) as f32,
         f32::from(typed.bare.first() == standard.bare.first()),
         prefix as f32,
-        suffix as f32,
-        (a.len() - prefix - suffix) as f32,
-        (b.len() - prefix - suffix) as f32,
+        (a.len() - prefix - of_word.len()) as f32,
+        of_word.len() as f32,
+        of_candidate.len() as f32,
     ]
+}
+
+/// What is left of each without the start and the end that they share.
+fn middles<'a>(mut a: &'a [char], mut b: &'a [char]) -> (&'a [char], &'a [char]) {
+    while let ([x, of_a @ ..], [y, of_b @ ..]) = (a, b)
+        && x == y
+    {
+        (a, b) = (of_a, of_b);
+    }
+    while let ([of_a @ .., x], [of_b @ .., y]) = (a, b)
+        && x == y
+    {
+        (a, b) = (of_a, of_b);
+    }
+    (a, b)
+}
+
+fn distance(a: &[char], b: &[char]) -> f32 {
+    match middles(a, b) {
+        ([], rest) | (rest, []) => rest.len() as f32,
+        (a, b) => strsim::generic_levenshtein(&a.to_vec(), &b.to_vec()) as f32,
+    }
 }
 
 fn common_subsequence(a: &[char], b: &[char]) -> usize {

@@ -1,14 +1,15 @@
 //! Stage 3: give each candidate its learned cost, and drop the hopeless ones.
 //!
 //! A word's candidates are first cut down to a shortlist, once, in the setting that favours changes
-//! most. Only that shortlist is weighed in each setting in which the word is met.
+//! most. Only that shortlist is weighed in each setting in which the word is met, and only by the
+//! trees that read a setting: the others have had their say.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 
 use crate::error::Result;
-use crate::forest::{Forest, Mask};
+use crate::forest::Forest;
 use crate::kinds::Kinds;
 use crate::lattice::{Costs, WORDS};
 use crate::lm::Reader;
@@ -17,15 +18,16 @@ use crate::pack::table::Table;
 use crate::pack::{Pack, Vocabulary, files};
 use crate::propose::Candidate;
 use crate::segment::Shape;
-use crate::segment::settings::Setting;
+use crate::segment::settings::{self, Setting};
 
 pub(crate) mod cache;
 pub mod describe;
 pub(crate) mod features;
-pub mod shortlists;
+mod shortlist;
+pub mod stored;
 
 use describe::{COST_ALONE, Describer, WIDTH};
-use shortlists::Shortlist;
+use shortlist::{NO_CANDIDATES, Rated, Shortlist};
 
 /// Context seldom makes up for more than this many nats, out of context, behind a word's best choice.
 const BEAM: f32 = 6.5;
@@ -47,14 +49,31 @@ const NOISY_SETTING: Setting = Setting {
     follows_elision: false,
 };
 
-/// A candidate, as far as the trees can tell it from others.
-pub(crate) struct Described {
-    /// One or more keys.
-    pub text: Box<str>,
-    /// Empty if it keeps the word.
-    pub kinds: Kinds,
-    cost_alone: f32,
-    bins: [u8; WIDTH],
+/// Some trees, and those of a candidate's columns that they read.
+struct Trees {
+    forest: Forest,
+    columns: Vec<usize>,
+}
+
+impl Trees {
+    fn new(forest: Forest) -> Self {
+        Self { columns: (0..WIDTH).filter(|&column| forest.reads(column)).collect(), forest }
+    }
+
+    fn bins(&self, rows: &[f32]) -> Vec<u8> {
+        let mut bins = Vec::with_capacity(rows.len() / WIDTH * self.columns.len());
+        for (number, row) in rows.chunks(WIDTH).enumerate() {
+            for (at, &column) in self.columns.iter().enumerate() {
+                let is_as_first = number > 0 && row[column] == rows[column];
+                bins.push(if is_as_first {
+                    bins[at]
+                } else {
+                    self.forest.bin(column, row[column])
+                });
+            }
+        }
+        bins
+    }
 }
 
 #[derive(Deserialize)]
@@ -74,7 +93,8 @@ pub(crate) struct Ranker {
     /// Taken off the cost of each change, so that the judge also hears those that nearly win.
     boldness: f64,
     pub describer: Describer,
-    trees: Forest,
+    alone: Trees,
+    in_setting: Trees,
     taught: Option<Table>,
 }
 
@@ -82,7 +102,7 @@ impl Ranker {
     /// A pack that is still being trained has no trees, and gives every candidate the same cost.
     pub fn open(pack: &Pack, vocabulary: Arc<Vocabulary>) -> Result<Self> {
         let read = |json: &str| {
-            Ok((serde_json::from_str(json)?, Forest::from_json(json, &describe::columns())?))
+            Ok((serde_json::from_str(json)?, Forest::parted(json, &describe::columns(), WIDTH)?))
         };
         let (Stored { word_weight, class_weight, context_weight, boldness }, trees) = match pack
             .has(files::RANKER)
@@ -93,11 +113,13 @@ impl Ranker {
         let spelling = Model::open(pack, &pack.manifest.spelling_model)?;
         let describer =
             Describer { vocabulary, spelling, open_vocabulary: pack.manifest.open_vocabulary };
+        let [alone, in_setting] = trees.map(Trees::new);
         Ok(Self {
             weights: [word_weight, class_weight, context_weight],
             boldness,
             describer,
-            trees,
+            alone,
+            in_setting,
             taught: pack.has(files::TAUGHT).then(|| pack.table(files::TAUGHT)).transpose()?,
         })
     }
@@ -107,113 +129,65 @@ impl Ranker {
         self.taught.as_ref().is_some_and(|table| table.contains(&format!("{key}\t{text}")))
     }
 
-    /// The shortlist of a word's `candidates`, and the same as the trees see them.
-    pub fn shortlist(
-        &self,
-        reader: &mut Reader,
-        candidates: Vec<Candidate>,
-    ) -> (Shortlist, Vec<Described>) {
-        let (rows, field) = self.describer.rows(reader, &candidates, None);
-        let mut described = self.binned(&candidates, &rows);
+    /// The record of those of a word's `candidates` that stand a chance in some setting.
+    pub fn shortlist(&self, reader: &mut Reader, candidates: &[Candidate]) -> Vec<u8> {
+        let [Candidate { text: key, .. }, _, ..] = candidates else { return NO_CANDIDATES.into() };
+        let (rows, Trees { forest, columns }) =
+            (self.describer.rows(reader, candidates), &self.alone);
+        let scores = forest.scores(&[], columns, &self.alone.bins(&rows), candidates.len());
+        let rated =
+            candidates.iter().zip(&scores).zip(rows.chunks(WIDTH)).map(|((own, score), row)| {
+                Rated::new(key, &own.text, own.kinds, score - scores[0], row[COST_ALONE])
+            });
+        let all = Shortlist { candidates: rated.collect(), bins: self.in_setting.bins(&rows) };
         // An elision can be due only for a word that has an elided form.
-        let elision_is_due =
-            self.describer.vocabulary.language.elided(&candidates[0].text).is_some();
+        let elision_is_due = self.describer.vocabulary.language.elided(key).is_some();
         let settings = [NOISY_SETTING, Setting { elision_is_due, ..NOISY_SETTING }];
-        let each = settings[..=usize::from(elision_is_due)].iter();
-        let best = Vec::from_iter(each.flat_map(|&setting| {
-            self.best(&described, setting, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES)
-        }));
-        let is_listed =
-            |number| !best.is_empty() && (number == 0 || best.iter().any(|&(n, _)| n == number));
-        let candidates =
-            (0..).zip(candidates).filter(|(number, _)| is_listed(*number)).map(|(_, each)| each);
-        let mut numbers = 0..;
-        described.retain(|_| numbers.next().is_some_and(is_listed));
-        (Shortlist { candidates: candidates.collect(), field }, described)
-    }
-
-    /// The latter, from the shortlist alone.
-    pub fn described(&self, reader: &mut Reader, shortlist: &Shortlist) -> Vec<Described> {
-        if shortlist.candidates.is_empty() {
-            return Vec::new();
-        }
-        let (rows, _) = self.describer.rows(reader, &shortlist.candidates, Some(shortlist.field));
-        self.binned(&shortlist.candidates, &rows)
+        let best = settings[..=usize::from(elision_is_due)].iter().flat_map(|&setting| {
+            self.best(&all, setting, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES)
+        });
+        let mut numbers = Vec::from_iter(best.map(|(number, _)| number));
+        numbers.extend((!numbers.is_empty()).then_some(0));
+        numbers.sort_unstable();
+        numbers.dedup();
+        all.record(&numbers)
     }
 
     /// Each change worth a place in the lattice, best first, and its cost relative to keeping.
-    pub fn weigh<'a>(
-        &'a self,
-        described: &'a [Described],
-        setting: Setting,
-    ) -> impl Iterator<Item = (&'a Described, f64)> {
-        let best = self.best(described, setting, BEAM, MOST_CHANGES).into_iter();
-        best.map(|(number, cost)| {
-            let is_taught = self.is_taught(&described[0].text, &described[number].text);
-            let bonus = self.boldness + f64::from(is_taught) * TAUGHT_NATS;
-            (&described[number], f64::from(cost) - bonus)
-        })
-    }
-
-    fn binned(&self, candidates: &[Candidate], rows: &[f32]) -> Vec<Described> {
-        let mut described: Vec<Described> = Vec::with_capacity(candidates.len());
-        for (candidate, row) in candidates.iter().zip(rows.chunks(WIDTH)) {
-            let bins = std::array::from_fn(|column| match described.first() {
-                Some(kept) if row[column] == rows[column] => kept.bins[column],
-                _ => self.trees.bin(column, row[column]),
-            });
-            let (text, kinds) = (candidate.text.as_str().into(), candidate.kinds);
-            described.push(Described { text, kinds, cost_alone: row[COST_ALONE], bins });
-        }
-        described
+    pub fn weigh(&self, key: &str, record: &[u8], setting: Setting) -> Vec<(String, Kinds, f64)> {
+        let shortlist = Shortlist::read(record, self.in_setting.columns.len()).unwrap_or_default();
+        let best = self.best(&shortlist, setting, BEAM, MOST_CHANGES).into_iter();
+        let weighed = best.filter_map(|(number, cost)| {
+            let rated = shortlist.candidates[number];
+            let text = rated.text(key)?;
+            let bonus = self.boldness + f64::from(self.is_taught(key, &text)) * TAUGHT_NATS;
+            Some((text, rated.kinds, f64::from(cost) - bonus))
+        });
+        weighed.collect()
     }
 
     fn best(
         &self,
-        described: &[Described],
+        Shortlist { candidates, bins }: &Shortlist<'_>,
         setting: Setting,
         beam: f32,
         most: usize,
     ) -> Vec<(usize, f32)> {
-        if described.len() < 2 {
+        if candidates.len() < 2 {
             return Vec::new();
         }
-        let scores = scores(&self.trees, described, setting);
-        let cost = |number: usize| scores[0] - scores[number];
+        let (Trees { forest, columns }, values) = (&self.in_setting, setting.columns());
+        let shared: [_; settings::NAMES.len()] =
+            std::array::from_fn(|n| (WIDTH + n, forest.bin(WIDTH + n, values[n].into())));
+        let scores = forest.scores(&shared, columns, bins, candidates.len());
+        let cost = |number: usize| scores[0] - scores[number] - candidates[number].score();
         let outlook = |number: usize| {
-            cost(number) + self.weights[WORDS] as f32 * described[number].cost_alone
+            cost(number) + self.weights[WORDS] as f32 * candidates[number].cost_alone()
         };
-        let ceiling = (0..described.len()).map(outlook).fold(f32::INFINITY, f32::min) + beam;
+        let ceiling = (0..candidates.len()).map(outlook).fold(f32::INFINITY, f32::min) + beam;
         let mut hopeful: Vec<usize> =
-            (1..described.len()).filter(|&n| outlook(n) <= ceiling).collect();
+            (1..candidates.len()).filter(|&n| outlook(n) <= ceiling).collect();
         hopeful.sort_by(|&a, &b| outlook(a).total_cmp(&outlook(b)));
         hopeful.into_iter().take(most).map(|number| (number, cost(number))).collect()
     }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1"))]
-fn scores(trees: &Forest, described: &[Described], setting: Setting) -> Vec<f32> {
-    let mut shared: Mask = trees.whole();
-    for (column, value) in (WIDTH..).zip(setting.columns()) {
-        trees.apply(&mut shared, column, trees.bin(column, f32::from(value)));
-    }
-    // A higher bin clears all that a lower one does, so the lowest of each column is shared too.
-    let mut lowest = described[0].bins;
-    for each in described {
-        lowest.iter_mut().zip(each.bins).for_each(|(least, bin)| *least = bin.min(*least));
-    }
-    for (column, &bin) in lowest.iter().enumerate() {
-        trees.apply(&mut shared, column, bin);
-    }
-    let (mut own, mut scores) = (trees.whole(), Vec::with_capacity(described.len()));
-    for each in described {
-        own.fill(u32::MAX);
-        for (column, (&bin, &least)) in each.bins.iter().zip(&lowest).enumerate() {
-            if bin != least {
-                trees.apply(&mut own, column, bin);
-            }
-        }
-        scores.push(trees.score(&shared, &own));
-    }
-    scores
 }

@@ -5,7 +5,7 @@
 
 use super::piece::{NUMBER, OTHER, Piece};
 
-const OPENING: &str = "([{<«‹\"“„‚'’‘´ʼ¿¡*_~-–—•·>.…,;:/|+";
+const OPENING: &str = "([{<«‹\"“„‚'’‘´ʼ¿¡*_~-–—•·>.…,;:!/|+";
 const CLOSING: &str = ")]}>»›\"”“'’‘´ʼ*_~-–—.…,;:!?/|^(+";
 /// Between two words, one of these must part them, as in `oui,merci` or `et/ou`.
 const PARTING: &str = "-–—.…,;:!?/()\"“”«»'’´ʼ+";
@@ -50,7 +50,7 @@ fn are_plain_between(follows_word: bool, marks: &str, next_word: Option<&str>) -
     let has_only = |own: &str, plain: &str| own.chars().all(|c| plain.contains(c));
     match (follows_word, next_word) {
         (false, None) => true,
-        (true, None) => !marks.starts_with('\0') && has_only(after, CLOSING),
+        (true, None) => !marks.starts_with('\0') && has_only(&after.replace("=)", ""), CLOSING),
         (false, Some(_)) => {
             !marks.ends_with('\0') && has_only(before, OPENING) && !is_pattern(before)
         }
@@ -66,9 +66,9 @@ fn are_plain_between(follows_word: bool, marks: &str, next_word: Option<&str>) -
     }
 }
 
-/// `*.txt`, `.gitignore` and `/usr`; but not `...bon`.
+/// `*.txt`, `.gitignore`, `/usr` and `!help`; but not `...bon` or `!!!bon`.
 fn is_pattern(before: &str) -> bool {
-    before.ends_with(['.', '/']) && !before.ends_with("..")
+    before.ends_with(['.', '/', '!']) && !before.ends_with("..") && !before.ends_with("!!")
 }
 
 fn is_misread_start(chunk: &str) -> bool {

@@ -22,6 +22,7 @@ pub mod settings;
 mod windows;
 
 use cut::{Cut, Sort};
+pub(crate) use neighbours::loose_elisions;
 use patterns::Patterns;
 pub use piece::{NUMBER, OTHER, Piece, QUESTION, STOP, Shape, Token};
 pub use windows::windows;
@@ -157,6 +158,13 @@ impl Segmenter {
             (text, chunk) = chunk.split_at(len_bytes);
             let key = match sort {
                 Sort::Word => {
+                    self.add_words(text, false, &mut pieces);
+                    continue;
+                }
+                Sort::Number
+                    if text.starts_with(char::is_lowercase)
+                        && self.vocabulary.number_parted(text).is_some() =>
+                {
                     self.add_words(text, false, &mut pieces);
                     continue;
                 }

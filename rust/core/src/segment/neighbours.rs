@@ -8,6 +8,9 @@ use crate::pack::table::Table;
 
 /// Platforms that cut a message off with three dots did so at about 140 characters.
 const CUT_OFF_LINE_CHARS: usize = 130;
+/// In the units of [`Evidence`].
+const NEARLY_ALWAYS_CAPITALIZED: u8 = 10;
+const RARE_FREQUENCY: u8 = 30;
 
 pub(super) fn is_loose_apostrophe(text: &str) -> bool {
     (is_one_char(text) && text.starts_with(APOSTROPHES))
@@ -40,6 +43,9 @@ pub(super) fn protect(line: &str, tokens: &mut [Token<'_>], language: &Language,
         // A word processor turns the apostrophe of `'s` into an opening quote.
         if matches!(token.text, "‘" | "`") && has(&language.clipped, &format!("'{}", after.key()))
         {
+            tokens[at + 1].editable = false;
+        }
+        if after.editable && is_surname(line, &token, &after, evidence) {
             tokens[at + 1].editable = false;
         }
         if !token.piece.binds {
@@ -76,6 +82,35 @@ pub(super) fn protect(line: &str, tokens: &mut [Token<'_>], language: &Language,
             tokens[position].editable = false;
         }
     }
+}
+
+/// A rare word with a capital, after a name. It may well look like two words, or a slip.
+fn is_surname(line: &str, name: &Token<'_>, word: &Token<'_>, evidence: &Table) -> bool {
+    let known = |token: &Token<'_>| Evidence::of_word(evidence, token.key());
+    [name, word].iter().all(|token| token.piece.shape == Shape::Capitalized)
+        && !word.piece.standard
+        && &line[name.end()..word.start] == " "
+        && known(name).capitalized >= NEARLY_ALWAYS_CAPITALIZED
+        && known(word).typed_frequency < RARE_FREQUENCY
+}
+
+/// The positions of elided words that a space parts from their hosts, unless the line is tokenized.
+pub(crate) fn loose_elisions(tokens: &[Token<'_>], language: &Language) -> Vec<usize> {
+    let is_apart = |at: usize| tokens[at].end() < tokens[at + 1].start;
+    let mut found = Vec::from_iter((0..tokens.len() - 1).filter(|&at| {
+        let (token, host) = (&tokens[at], &tokens[at + 1]);
+        token.piece.binds
+            && is_apart(at)
+            && host.editable
+            && host.piece.allows_elision
+            && has(&language.elisions, token.key())
+            && (at == 0 || is_apart(at - 1))
+    }));
+    let is_stop_apart = |at: usize| matches!(tokens[at + 1].text, "," | ".") && is_apart(at);
+    if !found.is_empty() && (0..tokens.len() - 1).any(is_stop_apart) {
+        found.clear();
+    }
+    found
 }
 
 /// A number, a name, a lone letter or a placeholder, beside which a sign is an operator.
@@ -141,7 +176,7 @@ impl<'a> Punctuation<'a> {
     }
 }
 
-/// A lone letter between these texts: t/m, u/name, a list's c), f(x, y), or rock 'n' roll.
+/// A lone letter between these texts: t/m, u/name, a list's c), a flag -n, f(x, y), or rock 'n' roll.
 fn is_symbol(before: &str, after: &str, is_clipped: bool) -> bool {
     if before.ends_with(is_word_char) || after.starts_with(is_word_char) {
         return false;
@@ -154,6 +189,7 @@ fn is_symbol(before: &str, after: &str, is_clipped: bool) -> bool {
     after.starts_with(['/', ')'])
         || is_clipped
         || follows('/')
+        || before.ends_with('-') && before.len() > 1
         || (follows('(') && after.starts_with(','))
         || (before.ends_with(", ") && precedes_argument)
 }

@@ -22,7 +22,7 @@ pub const NAMES: [&str; 9] = [
 ];
 
 /// One word's surroundings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Setting {
     /// Its capitals.
     pub shape: Shape,
@@ -45,6 +45,12 @@ pub struct Setting {
 }
 
 impl Setting {
+    /// No other setting has it.
+    pub fn number(self) -> u16 {
+        let [shape, a, b, c, noise, d, e, f, g] = self.columns().map(u16::from);
+        [a, b, c, d, e, f, g].iter().fold(shape << 2 | noise, |number, bit| number << 1 | bit)
+    }
+
     /// As the trees see it.
     pub fn columns(self) -> [u8; NAMES.len()] {
         [
@@ -70,6 +76,14 @@ pub fn is_shouting(tokens: &[Token<'_>]) -> bool {
     f64::from(upper) >= f64::max(2.0, 0.6 * f64::from(all))
 }
 
+/// See [`Setting::line_is_tidy`].
+pub fn is_tidy(tokens: &[Token<'_>]) -> bool {
+    let first_word = tokens.iter().find(|token| token.piece.is_word);
+    first_word.is_some_and(|word| word.piece.shape != Shape::Lower)
+        && CLOSING_MARKS.contains(&tokens[tokens.len() - 2].text)
+        && !tokens.iter().any(|token| token.piece.informal || token.text.starts_with(['@', '#']))
+}
+
 /// A setting for each token that may be edited, and None for the others.
 pub fn settings_of(tokens: &[Token<'_>]) -> Vec<Option<Setting>> {
     let Some(first_word) = tokens.iter().position(|token| token.piece.is_word) else {
@@ -90,9 +104,7 @@ pub fn settings_of(tokens: &[Token<'_>]) -> Vec<Option<Setting>> {
         let share = (suspects as f64 - own) / (word_count + 1) as f64;
         NOISE_STEPS.iter().filter(|&&step| step < share).count() as u8
     });
-    let line_is_tidy = tokens[first_word].piece.shape != Shape::Lower
-        && CLOSING_MARKS.contains(&tokens[tokens.len() - 2].text)
-        && !tokens.iter().any(|token| token.piece.informal || token.text.starts_with(['@', '#']));
+    let line_is_tidy = is_tidy(tokens);
     let accented = !words().all(|token| token.key().is_ascii());
 
     let mut opens = true;

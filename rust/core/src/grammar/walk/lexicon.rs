@@ -45,20 +45,25 @@ impl Unpacked {
         &self.places[number as usize]
     }
 
-    /// The number of the place after `byte`.
+    /// The number of the place after `byte`, of which only the value is known as yet.
     #[inline(always)]
-    pub(super) fn step(&mut self, table: &Table, from: &Place, byte: u8) -> Option<u32> {
+    pub(super) fn step(&self, from: &Place, byte: u8) -> Option<u32> {
         let (bit, letters) = (byte_set::of(byte), from.next & LETTERS);
-        let number = if bit & LETTERS != 0 {
-            (letters & bit != 0).then(|| from.first + (letters & (bit - 1)).count_ones())?
+        if bit & LETTERS != 0 {
+            (letters & bit != 0).then(|| from.first + (letters & (bit - 1)).count_ones())
         } else {
             let mut others = from.first + letters.count_ones()..from.first + u32::from(from.count);
-            others.find(|&number| self.place(number).byte == byte)?
-        };
+            others.find(|&number| self.place(number).byte == byte)
+        }
+    }
+
+    /// The whole of a place that a path has reached.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, table: &Table, number: u32) -> Place {
         if self.place(number).next == 0 {
             self.unpack(table, number);
         }
-        Some(number)
+        *self.place(number)
     }
 
     #[cold]

@@ -9,8 +9,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::grammar::byte_set::{self, ByteSet, END};
 use crate::grammar::transducer::{Step, Transducer};
@@ -65,7 +66,7 @@ pub struct Walker {
     /// A total's bits and then a path's number. Totals are never negative, so their bits sort as
     /// they do, and the older path wins a tie.
     queue: BinaryHeap<Reverse<u64>>,
-    extended: FxHashSet<(u64, u32, u32, u32)>,
+    extended: FxHashSet<u64>,
     /// How many paths have started a word, by bytes read and state.
     starts: FxHashMap<(u32, u32), usize>,
     /// The highest total worth extending, at each byte of the word.
@@ -119,6 +120,13 @@ struct Path {
     finished: bool,
 }
 
+impl Path {
+    /// The same for paths that would go on alike, and write the same.
+    fn fingerprint(&self) -> u64 {
+        FxBuildHasher.hash_one((self.text_hash, self.read, self.state, self.place))
+    }
+}
+
 struct Walk<'a> {
     word: &'a [u8],
     rule: &'a Transducer,
@@ -142,7 +150,7 @@ impl Walk<'_> {
             if !path.finished {
                 let read = path.read as usize;
                 if path.total <= self.own.ceilings[read]
-                    && self.own.extended.insert((path.text_hash, path.read, path.state, path.place))
+                    && self.own.extended.insert(path.fingerprint())
                     && (path.place != ROOT || self.lexicon.is_none() || self.may_start_word(&path))
                 {
                     steps[read] += 1;
@@ -254,16 +262,18 @@ impl Walk<'_> {
         if matches!(path.byte, b' ' | b'-') {
             self.start_next_word(path, step, place);
         }
-        if let Some(number) = self.own.unpacked.step(table, place, path.byte) {
-            let after = *self.own.unpacked.place(number);
-            path.place = number;
-            path.total += self.weigh(after.value);
-            if after.next & step.then_writes != 0 {
-                self.push(path, step.then_only_writes);
-            }
-            if path.byte == b'\'' {
-                self.start_next_word(path, step, &after);
-            }
+        let Some(number) = self.own.unpacked.step(place, path.byte) else { return };
+        path.place = number;
+        path.total += self.weigh(self.own.unpacked.place(number).value);
+        if path.total > self.own.ceilings[path.read as usize] {
+            return;
+        }
+        let after = self.own.unpacked.enter(table, number);
+        if after.next & step.then_writes != 0 {
+            self.push(path, step.then_only_writes);
+        }
+        if path.byte == b'\'' {
+            self.start_next_word(path, step, &after);
         }
     }
 

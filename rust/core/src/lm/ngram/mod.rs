@@ -11,6 +11,11 @@ pub const MAX_CONTEXT: usize = 5;
 /// The number of every word that a model does not have.
 pub const UNKNOWN: u32 = 0;
 
+/// KenLM keeps only this of a word, and so may we.
+pub(super) fn hash_of(word: &str) -> u64 {
+    murmur2::murmur64a(word.as_bytes(), 0)
+}
+
 /// An n-gram's weights in log10, and where the n-grams that end in it are.
 #[derive(Clone, Copy)]
 struct Entry {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use memmap2::Mmap;
 
-use super::{Entry, MAX_CONTEXT, Storage, UNKNOWN};
+use super::{Entry, MAX_CONTEXT, Storage, UNKNOWN, hash_of};
 use crate::error::{Result, invalid};
 
 const MAGIC: &[u8] = b"mmap lm http://kheafield.com/code format version 5\n";
@@ -116,9 +116,8 @@ impl Storage for Trie {
     }
 
     fn word(&self, text: &str) -> u32 {
-        let hash = murmur2::murmur64a(text.as_bytes(), 0);
         let hash_at = |position| read(&self.bytes, self.hashes_at + 8 * position as usize);
-        let found = find(0..self.word_count, u64::MAX, hash, hash_at);
+        let found = find(0..self.word_count, u64::MAX, hash_of(text), hash_at);
         found.map_or(UNKNOWN, |position| position as u32 + 1)
     }
 
