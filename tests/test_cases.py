@@ -50,6 +50,7 @@ def test_most_everyday_cases_come_out_right(is_right, least_share):
         ("merci Nicolas Jai tout reçu", "merci Nicolas J'ai tout reçu"),
         ("génial !!!tres content", "génial !!!très content"),
         ("je viens pas parceque je suis malade", "je viens pas parce que je suis malade"),
+        ("**merci bcp**, et **dsl** au con**", "**merci beaucoup**, et **désolé** au con**"),
         ("2 + 2 font 4", "2 + 2 font 4"),
         ("Paris + Lyon en train", "Paris + Lyon en train"),
         ("il reste 1 place", "il reste 1 place"),

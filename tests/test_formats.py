@@ -26,6 +26,17 @@ NORMALIZE = [sys.executable, "-m", "fstnorm", "normalize", "-l", "fr"]
 
 
 @pytest.mark.parametrize(
+    ("typed", "texts"),
+    [("un\rdeux\r\rtrois", ["un", "deux", "", "trois"]), ("un\rdeux\na\rb", ["un\rdeux", "a\rb"])],
+)
+def test_cr_ends_lines_only_where_no_newline_does(typed, texts):
+    source = Source(io.BytesIO(typed.encode()), "input")
+    found = batches(source, "text", Request([None]))
+    assert [text for batch in found for record in batch for text in record.texts] == texts
+    assert normalized(typed, "text") == typed
+
+
+@pytest.mark.parametrize(
     ("typed", "expected"),
     [
         ("id,Avis\n1,merci bcp\n", "id,Avis,normalized\n1,merci bcp,merci beaucoup\n"),

@@ -1,5 +1,6 @@
 """Plain text: a message a line."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
@@ -11,8 +12,11 @@ from fstnorm._io.source import Source, split_ending
 
 def records(source: Source, request: Request) -> Iterator[Record]:
     for line in source:
-        text, ending = split_ending(line)
-        yield Record([text], partial(_written, text, ending), source.line_number)
+        # Only in a file that has no newline at all is a lone CR the end of a line.
+        is_whole_file = source.line_number == 1 and not line.endswith("\n")
+        own = re.findall(r"[^\r]*\r|[^\r]+", line) if is_whole_file else [line]
+        for number, (text, ending) in enumerate(map(split_ending, own), source.line_number):
+            yield Record([text], partial(_written, text, ending), number)
 
 
 def _written(text: str, ending: str, edits: list[Edit]) -> str:

@@ -25,7 +25,7 @@ pub(super) struct Chunk<'a> {
 }
 
 pub(super) fn chunks(message: &str) -> impl Iterator<Item = Chunk<'_>> {
-    let mut at = 0;
+    let (mut at, mut is_bold) = (0, false);
     std::iter::from_fn(move || {
         let start = at + message[at..].find(|c| !is_space(c))?;
         let mut is_verbatim = false;
@@ -45,8 +45,22 @@ pub(super) fn chunks(message: &str) -> impl Iterator<Item = Chunk<'_>> {
             }
             at += enclosed_bytes(before, rest).unwrap_or(1);
         }
+        let text = &message[start..at];
+        is_bold |= text.strip_prefix("**").is_some_and(|rest| rest.starts_with(is_word_char));
+        if is_bold
+            && !is_verbatim
+            && let Some(length) = bytes_before_bold_ends(text)
+        {
+            (at, is_bold) = (start + length, false);
+        }
         Some(Chunk { start, text: &message[start..at], is_verbatim })
     })
+}
+
+/// The stars that close bold type would else make the last word look masked, as `con**` is.
+fn bytes_before_bold_ends(chunk: &str) -> Option<usize> {
+    let before = chunk.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']).strip_suffix("**")?;
+    (!before.is_empty() && !before.ends_with('*')).then_some(before.len())
 }
 
 /// The length of the block of code or the formula that `rest` opens. A block that is not closed
