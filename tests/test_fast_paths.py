@@ -43,8 +43,9 @@ def test_a_lattice_has_the_trees_own_costs():
             rows = with_settings([word], [setting])
             scores = dict(zip(word.texts, forest.scores(rows), strict=True))
             for (written, _, cost, span, _), _ in shown[position][1][1:]:
-                if span == len(key.split()):
-                    expected = scores[key] - scores[written] - ranker.get("boldness", 0)
+                # A final hyphen comes from another model.
+                if span == len(key.split()) and (words := written.removesuffix("-")) != key:
+                    expected = scores[key] - scores[words] - ranker.get("boldness", 0)
                     # A record holds a score to the nearest 256th of a nat.
                     assert cost == pytest.approx(expected, abs=1 / 500)
                     compared += 1
