@@ -42,6 +42,7 @@ def _g2p(data: Path) -> dict[str, Table]:
 
 _PARTS: dict[str, Callable[[Path], dict[str, Table]]] = {
     "results": _results,
+    "hyphens": lambda data: {"hyphens": everyday.hyphens(data)},
     "errors": _errors,
     "peers": lambda data: {"peers": everyday.peers(data)},
     "neural": lambda data: {"neural engines": dev_sets.neural_engines(data)},

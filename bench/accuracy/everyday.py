@@ -1,8 +1,10 @@
 """Default settings on users' everyday text, beside other correctors, and on correct text."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 from fstnorm import Normalizer
@@ -73,6 +75,24 @@ def correct_text(data: Path) -> Table:
         )
     others = changed("auto", data / "measure/other/correct.languages.dev.txt")
     return [*rows, ["Eight languages that have no pack", "", "", "", others]]
+
+
+def hyphens(data: Path) -> Table:
+    """The other measures ignore them."""
+
+    def joined(text: str) -> set[str]:
+        return set(re.findall(r"(?=\b(\w+-\w+))", text.lower()))
+
+    rows: Table = [["Hyphens", "Needed", "Put in", "Put in, and not in the gold"]]
+    for name, (language, path) in islice(_MISTAKEN.items(), _HEADLINES):
+        if language == "fr":
+            pairs, counts = read_pairs(data / path), []
+            outputs = Normalizer(language).normalize_many(pair.raw for pair in pairs)
+            for pair, output in zip(pairs, outputs, strict=True):
+                needed, made = (joined(text) - joined(pair.raw) for text in (pair.gold, output))
+                counts.append((len(needed), len(made & needed), len(made - needed)))
+            rows.append([name, *map(sum, zip(*counts, strict=True))])
+    return rows
 
 
 def peers(data: Path) -> Table:

@@ -18,7 +18,7 @@ use crate::propose::{Proposer, Question};
 use crate::segment::{Token, loose_elisions};
 use crate::texts::{ByText, Text, Texts};
 
-/// With the limits of [`crate::engine::Worker`], this keeps one language under 180 MB.
+/// With the limits of [`crate::engine::Worker`], this bounds the memory of a long run.
 const SHARED_WORDS: usize = 28_000;
 /// Bounds the memory that the candidates of a text of all new words take.
 const WORDS_PROPOSED_AT_ONCE: usize = 500;
