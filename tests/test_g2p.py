@@ -1,4 +1,5 @@
 import pytest
+from fstnorm import Normalizer
 from fstnorm._pack import Pack
 from fstnorm._sound.g2p import G2P
 from fstnorm._sound.phonetics import Phonetics
@@ -33,3 +34,9 @@ def test_only_unlisted_words_reach_the_model(monkeypatch):
     found = Phonetics(Pack.find("fr")).pronounce(["femme", "fotto", "oignon", "kelke"])
     assert asked == [["fotto", "kelke"]]
     assert found[0] == ["fam"]
+
+
+def test_the_default_engine_mends_by_sound_what_no_rule_reaches(monkeypatch):
+    assert Normalizer("nl").normalize("psiegologie") == "psychologie"
+    monkeypatch.setattr(G2P, "pronounce", lambda _, words: [""] * len(words))
+    assert Normalizer("nl").normalize("psiegologie") == "psiegologie"

@@ -42,7 +42,7 @@ def test_cases_are_proposed_with_their_kind(compiled, path):
     rows = table_rows(path)
     assert rows
     for typed, standard in rows:
-        found = grammar.walk(rule, typed, lexicon, (60, 16, 12, 20_000, 0.1))
+        found = grammar.walk(rule, typed, lexicon, (60, 16, 12, 2000, 0.1))
         kinds = {text: marks | BIT.get(rule, 0) for text, _, marks, _ in found}
         assert kinds.get(standard, 0) & BIT[kind], (typed, standard)
         # The engine walks far less, and must still get there.

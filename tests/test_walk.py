@@ -49,7 +49,7 @@ def composed(word, rule, lexicon):
 
 
 def walked(grammar, name, word, table, costs_of):
-    found = grammar.walk(name, word, table, (8, math.inf, math.inf, 10**7, WEIGHT))
+    found = grammar.walk(name, word, table, (8, math.inf, math.inf, 3000, WEIGHT))
     return {text: cost + costs_of(text) for text, cost, _, _ in found}
 
 
@@ -109,11 +109,34 @@ def test_any_rewrites_walk_as_pynini_composes_them(tmp_path_factory, rewrites, w
     assert_same_best(found, composed(word, rule, lexicon))
 
 
-def test_the_step_budget_ends_a_walk_that_would_never_finish(tmp_path):
+def test_the_limit_on_paths_ends_a_walk_that_would_never_finish(tmp_path):
     endless = pynini.cross("", pynini.union("a", "b")).closure() + pynini.accep("x", weight=1)
     grammar = Grammar(write_far(tmp_path / "endless.far", typo=endless.optimize()))
     found = grammar.walk("typo", "x", None, (10**6, math.inf, math.inf, 500, 0))
-    assert len(found) <= 500
+    assert 0 < len(found) <= 500
+
+
+@pytest.mark.parametrize("tidy", [pynini.Fst.copy, pynini.rmepsilon, pynini.optimize])
+def test_every_row_of_a_large_table_is_found_by_a_narrow_walk(tmp_path, tidy):
+    """All rows start to write alike, and go on writing long after they have read the word."""
+    rows = {f"r{number}": f"la référence numéro {number} du catalogue" for number in range(3000)}
+    rule = pynini.union(*(pynini.cross(typed, text) for typed, text in rows.items()))
+    grammar = Grammar(write_far(tmp_path / "table.far", typo=tidy(rule)))
+    for typed in list(rows)[::97]:
+        assert grammar.walk("typo", typed, None, (5, 9, 9, 20, 0)) == [(rows[typed], 0, 0, 0)]
+
+
+def test_a_state_that_has_a_loops_arcs_keeps_its_own_costs(tmp_path):
+    """The walk puts one epsilon in place of such arcs."""
+    copy = pynini.union(*"abcdefghijklmnopqrstuvwxyz0123456789+=%&;:")
+    rewrites = pynini.string_map([("a", "b", "1"), ("ab", "x", "0.5"), ("b", "ba", "2")])
+    endings = pynini.string_map([("b", "c", "0.25"), ("", "s", "3")])
+    rule = ((copy | rewrites).optimize().closure() + endings.ques).rmepsilon()
+    grammar = Grammar(write_far(tmp_path / "loop.far", typo=rule))
+    anything = copy.closure().optimize()
+    for word in ("a", "ab", "abab", "bab"):
+        found = grammar.walk("typo", word, None, (8, math.inf, math.inf, 100, 0))
+        assert_same_best({row[0]: row[1] for row in found}, composed(word, rule, anything))
 
 
 def test_symbol_tables_are_passed_over(tmp_path):

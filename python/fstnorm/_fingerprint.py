@@ -1,16 +1,16 @@
 """A name for everything, but the options, that a normalizer's results depend on."""
 
-import hashlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from fstnorm._core import sha256
 from fstnorm._pack import BUILT_IN_FOLDER, checksum
 
 
 def fingerprint(checksums: Iterable[str]) -> str:
     """`checksums` are those of its packs and grammars."""
-    return hashlib.sha256(" ".join([*_own_checksums(), *checksums]).encode()).hexdigest()
+    return sha256(" ".join([*_own_checksums(), *checksums]).encode())
 
 
 @cache

@@ -1,6 +1,5 @@
 """A pack: the folder of built files that holds one language. docs/packs.md has the format."""
 
-import hashlib
 import json
 import os
 from functools import cached_property
@@ -23,8 +22,8 @@ def built_in_languages() -> list[str]:
 
 
 def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """Not by hashlib, which would load four megabytes of OpenSSL."""
+    return _core.sha256(path.read_bytes())
 
 
 def write_manifest(folder: Path, entries: dict[str, Any]) -> None:

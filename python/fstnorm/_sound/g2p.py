@@ -14,7 +14,7 @@ _BATCH_WORDS = 32
 
 class G2P:
     def __init__(self, path: Path) -> None:
-        self._session = open_session(path)
+        self._session = open_session(path, is_seldom_run=True)
         about = json.loads(self._session.get_modelmeta().custom_metadata_map["fstnorm"])
         self._letters = {letter: number for number, letter in enumerate(about["letters"], 1)}
         self._phones: list[str] = ["", *about["phones"]]

@@ -23,6 +23,6 @@ impl Forest {
             )));
         }
         let rows = rows.to_vec(py)?;
-        Ok(py.detach(|| rows.chunks(self.0.width()).map(|row| self.0.score_row(row)).collect()))
+        Ok(py.detach(|| self.0.scores(&rows)))
     }
 }

@@ -41,16 +41,15 @@ impl Grammar {
         let Some((_, rule)) = self.0.iter().find(|(name, _)| name == rule_name) else {
             return Err(PyKeyError::new_err(rule_name.to_owned()));
         };
-        let (rewrites, grammar_cost, beam, steps, lexicon_weight) = limits;
-        let (finish_beam, word_starts) = (beam, steps);
+        let (rewrites, grammar_cost, beam, paths, lexicon_weight) = limits;
         let limits = Limits {
             rewrites,
             grammar_cost,
             beam,
-            finish_beam,
-            word_starts,
-            steps,
+            finish_beam: beam,
+            paths,
             lexicon_weight,
+            ..Limits::NONE
         };
         let found =
             py.detach(|| Walker::default().walk(word, rule, lexicon.map(|table| &table.0), limits));

@@ -29,6 +29,11 @@ impl host::Host for Host {
         in_python(|py| self.0.call_method1(py, "revise", (drafts,))?.extract(py))
     }
 
+    fn release_memory(&self) {
+        // SAFETY: it takes no pointer, and any thread may call it.
+        unsafe { libmimalloc_sys::mi_collect(true) }
+    }
+
     fn check_interrupt(&self) -> Result<()> {
         in_python(|py| py.check_signals())
     }

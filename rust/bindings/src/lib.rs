@@ -97,6 +97,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<segment::Segmenter>()?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<training::Examiner>()?;
+    module.add_function(wrap_pyfunction!(pack::sha256, module)?)?;
     module.add_function(wrap_pyfunction!(pack::word_key, module)?)?;
     module.add_function(wrap_pyfunction!(pack::shape_of, module)?)?;
     module.add_function(wrap_pyfunction!(pack::pack_evidence, module)?)?;

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fstnorm_core::edit::writer;
+use fstnorm_core::lm::ModelWord;
 use fstnorm_core::pack::evidence::Evidence;
-use fstnorm_core::pack::manifest::Manifest;
+use fstnorm_core::pack::manifest::{self, Manifest};
 use fstnorm_core::pack::{self, language};
 use fstnorm_core::segment::Shape;
-use fstnorm_core::{edit, hyphens, lm};
+use fstnorm_core::{edit, hyphens};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -58,7 +59,7 @@ impl Language {
     }
 
     fn split<'a>(&self, key: &'a str) -> Vec<&'a str> {
-        self.0.split(key)
+        self.0.split(key).collect()
     }
 
     fn starts_elided(&self, key: &str) -> bool {
@@ -85,7 +86,7 @@ impl Vocabulary {
     }
 
     fn model_words<'a>(&self, key: &'a str) -> Vec<Cow<'a, str>> {
-        self.0.language.split(key).into_iter().map(|word| lm::model_word(&self.0, word)).collect()
+        self.0.language.split(key).map(|word| ModelWord::of(&self.0, word).text).collect()
     }
 
     fn joint_features(&self, first: &str, second: &str) -> [String; 2] {
@@ -97,8 +98,13 @@ impl Vocabulary {
     }
 
     fn model_class(&self, word: &str) -> String {
-        lm::model_class(&self.0, word)
+        ModelWord::as_it_is(&self.0, word).class()
     }
+}
+
+#[pyfunction]
+pub fn sha256(bytes: &[u8]) -> PyResult<String> {
+    Ok(manifest::checksum(bytes)?)
 }
 
 #[pyfunction]

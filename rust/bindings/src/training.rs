@@ -95,8 +95,8 @@ impl Examiner {
         let (engine, keys, mut words) = (self.0.get(), borrowed(&keys), Vec::new());
         for keys in keys.chunks(WORDS_AT_ONCE) {
             engine.run(py, |worker| {
-                let found = keys.iter().zip(engine.shared.candidates(keys, worker, &self.1)?);
-                words.extend(found.map(|(&key, own)| (key, engine.shared.shortlist(&own, worker))));
+                let found = engine.shared.candidates(keys, worker, &self.1)?;
+                words.extend(keys.iter().copied().zip(engine.shared.shortlists(&found, worker)));
                 Ok(())
             })?;
         }

@@ -32,6 +32,9 @@ pub trait Host {
         Ok(drafts.into_iter().map(|draft| draft.columns).collect())
     }
 
+    /// Called when a worker has emptied its caches, before it fills new ones.
+    fn release_memory(&self) {}
+
     /// Called many times a second. An error ends the work.
     fn check_interrupt(&self) -> Result<()> {
         Ok(())

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::lm::{model_class, model_word};
+use crate::lm::{ModelWord, Reader};
 use crate::pack::table::Table;
 use crate::pack::{Pack, Vocabulary, files};
 use crate::texts::{ByText, Text, Texts};
@@ -21,34 +21,52 @@ pub const SIDE: usize = 3;
 /// The first two features of a joint: its words, and the same with the first one's class. Only a
 /// joint whose table has one of them is weighed.
 pub fn joint_features(vocabulary: &Vocabulary, first: &str, second: &str) -> [String; 2] {
-    [format!("{second} {first}"), format!("{second} {}", class_of(vocabulary, first))]
+    let class = ModelWord::of(vocabulary, first).class();
+    joint_tails(first, &class).map(|tail| [second, &tail.concat()].concat())
 }
 
-/// All of them. Each starts with the second word, so that most joints fail at one look.
+/// All of them.
 pub fn features(vocabulary: &Vocabulary, words: [&str; 2 * SIDE]) -> Vec<String> {
-    let [_, previous, first, second, next, _] = words;
-    let [far_before, before, after, far_after] =
-        [0, 1, 4, 5].map(|at| class_of(vocabulary, words[at]));
-    let [pair, kind] = joint_features(vocabulary, first, second);
-    vec![
-        format!("{pair}<{previous}"),
-        format!("{pair}<{before}"),
-        format!("{pair}<<{far_before}"),
-        format!("{pair}>{next}"),
-        format!("{pair}>{after}"),
-        format!("{kind}<{before}"),
-        format!("{kind}>{after}"),
-        format!("{second}<{before}"),
-        format!("{second}<{before}<{far_before}"),
-        format!("{second}>{after}"),
-        format!("{second}>{after}>{far_after}"),
-        pair,
-        kind,
-    ]
+    let (classes, mut found) =
+        (words.map(|word| ModelWord::of(vocabulary, word).class()), Vec::new());
+    for_each_tail(words, &classes, |tail| found.push([words[SIDE], &tail.concat()].concat()));
+    found
 }
 
-fn class_of(vocabulary: &Vocabulary, word: &str) -> String {
-    format!("#{}", model_class(vocabulary, &model_word(vocabulary, word)))
+fn joint_tails<'a>(first: &'a str, class: &'a str) -> [[&'a str; 2]; 2] {
+    [[" ", first], [" #", class]]
+}
+
+/// Each feature is the second word and then a tail, so that most joints fail at one look.
+fn for_each_tail(
+    words: [&str; 2 * SIDE],
+    classes: &[String; 2 * SIDE],
+    visit: impl FnMut(&[&str]),
+) {
+    let [_, previous, first, _, next, _] = words;
+    let [far_before, before, class, _, after, far_after] = classes.each_ref().map(String::as_str);
+    let [pair, kind] = joint_tails(first, class);
+    let tails: [&[&str]; 13] = [
+        &[pair[0], pair[1], "<", previous],
+        &[pair[0], pair[1], "<#", before],
+        &[pair[0], pair[1], "<<#", far_before],
+        &[pair[0], pair[1], ">", next],
+        &[pair[0], pair[1], ">#", after],
+        &[kind[0], kind[1], "<#", before],
+        &[kind[0], kind[1], ">#", after],
+        &["<#", before],
+        &["<#", before, "<#", far_before],
+        &[">#", after],
+        &[">#", after, ">#", far_after],
+        &pair,
+        &kind,
+    ];
+    tails.into_iter().for_each(visit);
+}
+
+fn class_of(word: &str, reader: &mut Reader) -> String {
+    let (unit, _) = reader.word(word);
+    reader.model_word(&unit).class()
 }
 
 /// What one worker has looked up.
@@ -56,6 +74,12 @@ fn class_of(vocabulary: &Vocabulary, word: &str) -> String {
 pub(crate) struct Joints {
     may_follow: ByText<bool>,
     may_join: FxHashMap<(Text, Text), bool>,
+}
+
+impl Joints {
+    pub fn count(&self) -> usize {
+        self.may_join.len()
+    }
 }
 
 pub(crate) struct Hyphens(Table);
@@ -71,23 +95,26 @@ impl Hyphens {
         &self,
         vocabulary: &Vocabulary,
         (left, right): (Text, Text),
-        known: &mut Joints,
-        texts: &Texts,
+        (known, texts, reader): (&mut Joints, &Texts, &mut Reader),
     ) -> bool {
         let words = |text: Text| vocabulary.language.split(&texts[text]);
-        let second = || words(right).first().copied().unwrap_or_default();
-        let is_listed = || self.0.after(&format!("{} ", second())).is_some();
+        let second = || self.0.after(words(right).next().unwrap_or_default());
+        let is_listed = || second().is_some_and(|own| own.after(b" ").is_some());
         *known.may_follow.slot(right).get_or_insert_with(is_listed)
             && *known.may_join.entry((left, right)).or_insert_with(|| {
-                let first = words(left).pop().unwrap_or_default();
-                joint_features(vocabulary, first, second()).iter().any(|own| self.0.contains(own))
+                let (first, second) = (words(left).last().unwrap_or_default(), second());
+                let has = |tail: &[&str; 2]| second.is_some_and(|own| own.get(tail).is_some());
+                joint_tails(first, &class_of(first, reader)).iter().any(has)
             })
     }
 
     /// That standard text has a hyphen in the middle of these words.
-    pub fn log_odds(&self, vocabulary: &Vocabulary, words: [&str; 2 * SIDE]) -> f64 {
-        let values =
-            features(vocabulary, words).into_iter().filter_map(|own| self.0.get(own.as_bytes()));
-        values.map(|value| value as f64 - ZERO_WEIGHT as f64).sum::<f64>() / UNITS_PER_NAT as f64
+    pub fn log_odds(&self, words: [&str; 2 * SIDE], reader: &mut Reader) -> f64 {
+        let (second, mut sum) = (self.0.after(words[SIDE]), 0.0);
+        for_each_tail(words, &words.map(|word| class_of(word, reader)), |tail| {
+            let value = second.and_then(|own| own.get(tail));
+            sum += value.map_or(0.0, |value| value as f64 - ZERO_WEIGHT as f64);
+        });
+        sum / UNITS_PER_NAT as f64
     }
 }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::error::Result;
 use crate::forest::Forest;
 use crate::kinds;
@@ -14,9 +16,9 @@ use crate::lm::Reader;
 use crate::pack::table::Table;
 use crate::pack::{Pack, Vocabulary, files};
 use crate::rank::features::{self, Typed};
-use crate::segment::settings::{self, settings_of};
+use crate::segment::settings::{self, Setting};
 use crate::segment::{Shape, Token};
-use crate::texts::Texts;
+use crate::texts::{Text, Texts};
 
 const LEAST_PROBABILITY: f64 = 1e-5;
 /// The first columns, which are all that the curve sees.
@@ -68,6 +70,15 @@ const SURE_POSTERIOR: f64 = 0.9;
 const LONG_WORD_BYTES: usize = 9;
 const CHAT: kinds::Kinds = kinds::ABBREVIATION | kinds::REBUS | kinds::PHONETIC;
 
+/// The length of a row.
+pub const WIDTH: usize = CURVE.len()
+    + OWN_NAMES.len()
+    + settings::NAMES.len()
+    + features::NAMES.len()
+    + kinds::COLUMN_COUNT;
+/// Few enough to stay in the processor's cache.
+const REMEMBERED_CHANGES: usize = 3_500;
+
 /// The names of all columns. Trained trees refer to them.
 pub fn columns() -> Vec<String> {
     let names = CURVE.iter().chain(&OWN_NAMES).chain(&settings::NAMES).chain(&features::NAMES);
@@ -77,12 +88,24 @@ pub fn columns() -> Vec<String> {
 /// A stretch of a message, and what the search made of it.
 pub(crate) struct Hearing<'a> {
     pub tokens: &'a [Token<'a>],
+    pub settings: &'a [Option<Setting>],
     pub lattice: &'a Lattice,
     /// By token, from the context scorer. Empty without one.
     pub fits: &'a [f32],
     pub changes: &'a [Change],
     pub weights: Costs,
 }
+
+/// The columns that a word and its replacement settle by themselves.
+#[derive(Clone, Copy)]
+struct Precedent {
+    times_in_pairs: [f32; 3],
+    features: [f32; features::NAMES.len()],
+}
+
+/// Those that one worker has met lately.
+#[derive(Default)]
+pub(crate) struct Precedents(FxHashMap<(Text, Text), Precedent>);
 
 pub(crate) struct Judge {
     curve: Vec<f64>,
@@ -100,19 +123,27 @@ impl Judge {
         Ok(Self { curve, trees, replacements, vocabulary })
     }
 
-    pub fn confidence(&self, row: &[f32]) -> f64 {
-        let on_curve: f64 =
-            self.curve.iter().zip(row).map(|(w, &value)| w * f64::from(value)).sum();
-        let log_odds =
-            on_curve + self.trees.as_ref().map_or(0.0, |trees| trees.score_row(row).into());
-        0.5 + 0.5 * (log_odds / 2.0).tanh()
+    /// For each of the rows, which lie end to end.
+    pub fn confidences(&self, rows: &[f32]) -> Vec<f64> {
+        let mut of_trees = self.trees.iter().flat_map(|trees| trees.scores(rows));
+        let each = rows.chunks(WIDTH).map(|row| {
+            let on_curve: f64 =
+                self.curve.iter().zip(row).map(|(w, &value)| w * f64::from(value)).sum();
+            0.5 + 0.5 * ((on_curve + of_trees.next().map_or(0.0, f64::from)) / 2.0).tanh()
+        });
+        each.collect()
     }
 
-    /// A row for each change.
-    pub fn rows(&self, hearing: &Hearing<'_>, texts: &Texts, reader: &mut Reader) -> Vec<Vec<f32>> {
-        let &Hearing { tokens, lattice, fits, changes, weights } = hearing;
+    /// Appends a row for each change.
+    pub fn add_rows(
+        &self,
+        hearing: &Hearing<'_>,
+        (texts, reader, precedents): (&mut Texts, &mut Reader, &mut Precedents),
+        rows: &mut Vec<f32>,
+    ) {
+        let &Hearing { tokens, settings, lattice, fits, changes, weights } = hearing;
         if changes.is_empty() {
-            return Vec::new();
+            return;
         }
         let mut path = Vec::from_iter((0..tokens.len()).map(|at| lattice.column(at)[0].units));
         let mut changed = vec![false; tokens.len()];
@@ -147,14 +178,17 @@ impl Judge {
         };
         let all_signs =
             changes.iter().map(signs).fold([0; 4], |a, b| std::array::from_fn(|n| a[n] + b[n]));
-        let settings = settings_of(tokens);
 
-        let rows = changes.iter().map(|change| {
+        let mut row = Vec::with_capacity(CURVE.len() + OWN_NAMES.len());
+        for change in changes {
             let &Change { position, choice, posterior, .. } = change;
             let (own, after) = (position..position + choice.span, position + choice.span);
-            let key = Vec::from_iter(tokens[own.clone()].iter().map(Token::key)).join(" ");
+            let key = match &tokens[own.clone()] {
+                [token] => token.piece.text,
+                several => texts.number(&Vec::from_iter(several.iter().map(Token::key)).join(" ")),
+            };
             let written = texts.without_hyphen(choice.text);
-            let text = &texts[written];
+            let precedent = self.precedent((key, written), texts, reader, precedents);
             reader.trim();
             let state = reader.state_after(&path[..position]);
             let kept = Vec::from_iter(own.map(|at| lattice.column(at)[0].units));
@@ -174,11 +208,11 @@ impl Judge {
             let times =
                 |text| tokens.iter().filter(|token| token.piece.text == text).count() as f64;
 
-            let mut row = vec![1.0, log_odds, standard, standard * log_odds, choice.cost];
+            row.extend([1.0, log_odds, standard, standard * log_odds, choice.cost]);
             row.extend([choice.context_cost, of_change[WORDS] - of_kept[WORDS]]);
             row.extend([of_change[WORDS] - choice.units.prior(), margin]);
             row.extend([choice.span, lattice.column(position).len()].map(|count| count as f64));
-            row.extend(self.times_in_pairs(&key, text));
+            row.extend(precedent.times_in_pairs.map(f64::from));
             row.extend([words.len() as f64, (signs[0] + signs[1]) as f64]);
             row.extend(signs.map(share).into_iter().chain(of_words));
             row.extend(
@@ -199,21 +233,40 @@ impl Judge {
                 [costs[WORDS] - own.prior(), of_next]
             });
             row.extend([of_kept[0], of_change[0], of_kept[1], of_change[1]]);
-            let mut row = Vec::from_iter(row.into_iter().map(|value| value as f32));
-            row.extend(settings[position].unwrap_or_default().columns().map(f32::from));
-            Typed::new(&self.vocabulary, &key).describe(text, &mut row);
-            row.extend(kinds::columns(choice.kinds));
-            row
-        });
-        rows.collect()
+            rows.extend(row.drain(..).map(|value| value as f32));
+            rows.extend(settings[position].unwrap_or_default().columns().map(f32::from));
+            rows.extend(precedent.features);
+            rows.extend(kinds::columns(choice.kinds));
+        }
+    }
+
+    fn precedent(
+        &self,
+        change: (Text, Text),
+        texts: &Texts,
+        reader: &mut Reader,
+        Precedents(known): &mut Precedents,
+    ) -> Precedent {
+        if known.len() == REMEMBERED_CHANGES {
+            known.clear();
+        }
+        *known.entry(change).or_insert_with(|| {
+            let (key, text, mut row) =
+                (&texts[change.0], &texts[change.1], Vec::with_capacity(WIDTH));
+            Typed::new(&self.vocabulary, key, reader).describe(text, reader, &mut row);
+            Precedent {
+                times_in_pairs: self.times_in_pairs(key, text),
+                features: std::array::from_fn(|n| row[n]),
+            }
+        })
     }
 
     /// How often the training pairs kept `key`, wrote `text` for it, and wrote something else.
-    fn times_in_pairs(&self, key: &str, text: &str) -> [f64; 3] {
+    fn times_in_pairs(&self, key: &str, text: &str) -> [f32; 3] {
         let mut times = [0.0; 3];
         for (written, count) in self.replacements.completions(format!("{key}\t").as_bytes()) {
             times[[key, text].iter().position(|each| each.as_bytes() == written).unwrap_or(2)] +=
-                count as f64;
+                count as f32;
         }
         times
     }

@@ -51,7 +51,7 @@ fn an_interrupt_ends_the_work_and_spoils_no_worker() {
         }
     }
     let engine = engine("fr", Options::default());
-    let (messages, mut worker) = (["une fotografi xqzwvk"], engine.worker());
+    let (messages, mut worker) = (["une fotografi xqzwvkxqzw"], engine.worker());
     assert!(engine.edits(&messages, &mut worker, &Interrupting).is_err());
     let fresh = engine.edits(&messages, &mut engine.worker(), &()).unwrap();
     assert_eq!(engine.edits(&messages, &mut worker, &()).unwrap(), fresh);

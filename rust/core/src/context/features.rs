@@ -1,7 +1,7 @@
 //! The rows of a table whose sum describes a word or a phrase. Rows are found by hashing, so the
 //! network needs no vocabulary.
 
-use crate::pack::Vocabulary;
+use crate::lm::ModelWord;
 use crate::pack::evidence::Evidence;
 
 /// Of each table.
@@ -16,13 +16,10 @@ pub const SLOTS: usize = 8;
 /// Row numbers.
 pub type Rows = [u16; SLOTS];
 
-/// `words` are as [`crate::lm::model_word`] gives them. With none, it is the edge of a message.
-pub fn rows_of(vocabulary: &Vocabulary, words: &[impl AsRef<str>]) -> Rows {
-    let (first, last) =
-        (words.first().map_or("", AsRef::as_ref), words.last().map_or("", AsRef::as_ref));
-    let of_last = Evidence::of_word(&vocabulary.evidence, last);
-    let of_first =
-        if words.len() > 1 { Evidence::of_word(&vocabulary.evidence, first) } else { of_last };
+/// Only the first word and the last count. With none, it is the edge of a message.
+pub fn rows_of(words: &[ModelWord<'_>]) -> Rows {
+    let [(first, of_first), (last, of_last)] = [words.first(), words.last()]
+        .map(|word| word.map_or_else(Default::default, |own| (&*own.text, own.evidence)));
     let name = |word, known: Evidence| {
         if known.standard_frequency >= COMMON_FREQUENCY || !known.is_standard() { word } else { "" }
     };
@@ -31,7 +28,7 @@ pub fn rows_of(vocabulary: &Vocabulary, words: &[impl AsRef<str>]) -> Rows {
     let classes = [of_first, of_last].map(|known| known.word_class.to_le_bytes());
     let (whole, band);
     let parts: [&[u8]; SLOTS] = if words.len() > 1 {
-        whole = format!("{first_name} {last_name}");
+        whole = [first_name, last_name].join(" ");
         let texts = [&whole, first_name, last_name, suffix(1), suffix(2)].map(str::as_bytes);
         let ending = &first.as_bytes()[first.len().saturating_sub(2)..];
         [texts[0], texts[1], texts[2], texts[3], texts[4], ending, &classes[0], &classes[1]]

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::features::{Rows, rows_of};
 use super::network::NEIGHBOURS;
+use crate::lm::ModelWord;
 use crate::pack::Vocabulary;
 use crate::segment::{OTHER, STOP};
 
@@ -69,8 +70,10 @@ impl Lessons {
         let (mut known, mut numbers) = (Vec::new(), FxHashMap::default());
         let mut number = |text: &'a str| {
             *numbers.entry(text).or_insert_with(|| {
-                let words = Vec::from_iter(text.split_whitespace());
-                let rows = rows_of(vocabulary, &words);
+                let words =
+                    text.split_whitespace().map(|word| ModelWord::as_it_is(vocabulary, word));
+                let words = Vec::from_iter(words);
+                let rows = rows_of(&words);
                 known.push(Known { rows, is_word: words.len() == 1, ..Known::default() });
                 known.len() as u32 - 1
             })

@@ -129,8 +129,7 @@ impl CaseRestorer {
 
     /// The likeliest shape, and its probability.
     pub fn verdict(&self, occurrence: Occurrence, texts: &Texts, evidence: &Table) -> (Shape, f64) {
-        let scores =
-            occurrence.rows(texts, evidence, &self.capitals).map(|row| self.trees.score_row(&row));
+        let scores = self.trees.scores(&occurrence.rows(texts, evidence, &self.capitals).concat());
         let best =
             (1..SHAPES.len()).fold(0, |best, n| if scores[n] > scores[best] { n } else { best });
         let odds: f64 = scores.iter().map(|score| f64::from(score - scores[best]).exp()).sum();

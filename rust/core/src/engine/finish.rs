@@ -30,8 +30,7 @@ impl Engine {
     pub(super) fn made(&self, searched: &Searched<'_>, caches: &mut Caches) -> Vec<Placed> {
         let writer = Writer::new(searched.text, searched.tokens, &self.vocabulary.language);
         let mut edits = Vec::new();
-        for (change, confidence) in searched.changes.iter().zip(self.confidences(searched, caches))
-        {
+        for (change, confidence) in searched.changes.iter().zip(&searched.confidences) {
             let (position, choice) = (change.position, &change.choice);
             if let Some(confidence) = confidence.filter(|&own| own >= self.policy.min_confidence)
                 && let Some(edit) = self.edit(searched, &writer, position, choice, caches)
@@ -43,38 +42,53 @@ impl Engine {
         edits
     }
 
-    /// The judge's rows for the changes.
-    pub(super) fn rows(&self, searched: &Searched<'_>, caches: &mut Caches) -> Vec<Vec<f32>> {
-        let Searched { tokens, lattice, fits, changes, .. } = searched;
-        let hearing = Hearing { tokens, lattice, fits, changes, weights: self.weights };
-        self.judge.rows(&hearing, &caches.texts, &mut caches.reader)
-    }
-
-    /// For each change. None where the judge refuses it.
-    pub(super) fn confidences(
+    /// Appends the judge's rows for the changes.
+    pub(super) fn add_rows(
         &self,
         searched: &Searched<'_>,
         caches: &mut Caches,
-    ) -> Vec<Option<f64>> {
-        let is_judged = !matches!(self.revision, Revision::Replaces(_));
-        let rows = if is_judged { self.rows(searched, caches) } else { Vec::new() };
-        let each = searched.changes.iter().enumerate().map(|(number, change)| {
-            let key = searched.tokens[change.position].piece.text;
-            let (texts, text) = (&caches.texts, caches.texts.without_hyphen(change.choice.text));
-            let is_users = caches.rewrites.has(key, text)
-                || self.chooser.ranker.is_taught(&texts[key], &texts[text]);
-            match rows.get(number) {
-                _ if change.choice.kinds == USER => Some(1.0),
-                // A change to the spacing alone costs its log-odds, whatever the models say.
-                Some(_) if text == key => Some(1.0 / (1.0 + change.choice.cost.exp())),
-                // The judge knows nothing of a user's rules and pairs, and would overrule them.
-                Some(row) if !is_users => {
-                    Some(self.judge.confidence(row)).filter(|&own| own >= LEAST_CONFIDENCE)
-                }
-                _ => Some(change.posterior.min(1.0)),
+        rows: &mut Vec<f32>,
+    ) {
+        let Caches { texts, reader, precedents, .. } = caches;
+        let Searched { tokens, settings, lattice, fits, changes, .. } = searched;
+        let hearing = Hearing { tokens, settings, lattice, fits, changes, weights: self.weights };
+        self.judge.add_rows(&hearing, (texts, reader, precedents), rows);
+    }
+
+    /// Finds the changes of each lattice, and returns what the judge makes of them all.
+    pub(super) fn verdicts(&self, all: &mut [&mut Searched<'_>], caches: &mut Caches) -> Vec<f64> {
+        let mut rows = Vec::new();
+        for searched in all {
+            searched.changes =
+                caches.search.changes(&mut caches.reader, &searched.lattice, self.weights);
+            // At once, while the reader remembers the steps of the search.
+            if !matches!(self.revision, Revision::Replaces(_)) {
+                self.add_rows(searched, caches, &mut rows);
             }
-        });
-        each.collect()
+        }
+        self.judge.confidences(&rows)
+    }
+
+    /// Finds the changes of each lattice, and their confidences.
+    pub(super) fn decide(&self, mut all: Vec<&mut Searched<'_>>, caches: &mut Caches) {
+        let mut verdicts = self.verdicts(&mut all, caches).into_iter();
+        for Searched { tokens, changes, confidences, .. } in all {
+            *confidences = Vec::from_iter(changes.iter().map(|change| {
+                let key = tokens[change.position].piece.text;
+                let (texts, text) =
+                    (&caches.texts, caches.texts.without_hyphen(change.choice.text));
+                let is_users = caches.rewrites.has(key, text)
+                    || self.chooser.ranker.is_taught(&texts[key], &texts[text]);
+                match verdicts.next() {
+                    _ if change.choice.kinds == USER => Some(1.0),
+                    // A change to the spacing alone costs its log-odds, whatever the models say.
+                    Some(_) if text == key => Some(1.0 / (1.0 + change.choice.cost.exp())),
+                    // The judge knows nothing of a user's rules and pairs, and would overrule them.
+                    Some(own) if !is_users => Some(own).filter(|&own| own >= LEAST_CONFIDENCE),
+                    _ => Some(change.posterior.min(1.0)),
+                }
+            }));
+        }
     }
 
     /// None if the choice keeps its tokens, or the options bar it.

@@ -18,19 +18,20 @@ const TYPED_SPACE_NATS: [f64; 2] = [2.0, 3.5];
 type Step = (usize, Choice);
 
 impl Engine {
+    /// Whether it has put any in.
     pub(super) fn hyphenate(
         &self,
         model: &Hyphens,
         searched: &mut Searched<'_>,
         caches: &mut Caches,
-    ) {
+    ) -> bool {
         let path = best_path(searched);
         let mut wanted = Vec::from_iter((1..path.len()).filter_map(|joint| {
             let log_odds = self.weigh_joint(model, searched, path.split_at(joint), caches)?;
             (log_odds > 0.0).then_some((path[joint - 1], path[joint].0, log_odds))
         }));
         if wanted.is_empty() {
-            return;
+            return false;
         }
         let made = Vec::from_iter(self.made(searched, caches).into_iter().map(|each| each.0));
         let is_refused = |at: usize| {
@@ -53,8 +54,7 @@ impl Engine {
                     .insert(start + 1, Choice { text, kinds: MERGE, cost: -log_odds, ..best }),
             }
         });
-        searched.changes =
-            caches.search.changes(&mut caches.reader, &searched.lattice, self.weights);
+        true
     }
 
     /// The log-odds that a hyphen was meant between two parts of a path. None if it cannot be.
@@ -63,26 +63,29 @@ impl Engine {
         model: &Hyphens,
         Searched { text, tokens, claims, .. }: &Searched<'_>,
         (before, after): (&[Step], &[Step]),
-        Caches { texts, joints, .. }: &mut Caches,
+        Caches { texts, reader, joints, .. }: &mut Caches,
     ) -> Option<f64> {
         let (&(left, of_left), &(right, of_right)) = before.last().zip(after.first())?;
         let (first, second) = (&tokens[right - 1], &tokens[right]);
-        let may_join = first.editable
+        let may_join = model.may_join(
+            &self.vocabulary,
+            (of_left.text, of_right.text),
+            (joints, texts, reader),
+        ) && first.editable
             && second.editable
-            && model.may_join(&self.vocabulary, (of_left.text, of_right.text), joints, texts)
             && &text[first.end()..second.start] == " "
             && (second.piece.shape == Shape::Lower || is_shouting(tokens))
             && [left, right].iter().all(|&at| claim_at(claims, at).is_none());
         may_join.then(|| {
             let words = |step: &Step| self.vocabulary.language.split(&texts[step.1.text]);
-            let before = before.iter().rev().flat_map(|step| words(step).into_iter().rev());
+            let before =
+                before.iter().rev().flat_map(|step| Vec::from_iter(words(step)).into_iter().rev());
             let [before, after] = [side(before), side(after.iter().flat_map(words))];
             let around =
                 std::array::from_fn(
                     |n| if n < SIDE { before[SIDE - 1 - n] } else { after[n - SIDE] },
                 );
-            model.log_odds(&self.vocabulary, around)
-                - TYPED_SPACE_NATS[usize::from(is_tidy(tokens))]
+            model.log_odds(around, reader) - TYPED_SPACE_NATS[usize::from(is_tidy(tokens))]
         })
     }
 }

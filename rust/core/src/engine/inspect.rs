@@ -8,12 +8,13 @@ use crate::context::{ContextScorer, Reading};
 use crate::edit::writer::Writer;
 use crate::error::Result;
 use crate::host::{Host, PlainChoice};
+use crate::judge;
 use crate::kinds::Kinds;
 use crate::lattice::{CONTEXT, Costs};
+use crate::lm::Units;
 use crate::propose::Candidate;
 use crate::segment::Token;
-use crate::segment::settings::Setting;
-use crate::texts::Text;
+use crate::segment::settings::{Setting, settings_of};
 
 /// A choice, and the end and replacement of its edit, unless it would leave the text as it is.
 pub type Shown = (PlainChoice, Option<(usize, String)>);
@@ -33,7 +34,7 @@ impl Engine {
     ) -> Result<()> {
         self.search(&[message], worker, host, &mut |searched, caches| {
             let writer = Writer::new(searched.text, searched.tokens, &self.vocabulary.language);
-            let judged = searched.changes.iter().zip(self.confidences(searched, caches));
+            let judged = searched.changes.iter().zip(&searched.confidences);
             let refused = judged.filter(|(_, confidence)| confidence.is_none());
             let refused = Vec::from_iter(refused.map(|(own, _)| (own.position, own.choice.text)));
             let columns = (0..searched.tokens.len()).map(|at| {
@@ -56,8 +57,10 @@ impl Engine {
     ) -> Result<Vec<Vec<Judged>>> {
         let mut found = Vec::new();
         self.search(messages, worker, host, &mut |searched, caches| {
-            let each =
-                searched.changes.iter().zip(self.rows(searched, caches)).map(|(change, row)| {
+            let mut rows = Vec::new();
+            self.add_rows(searched, caches, &mut rows);
+            let each = searched.changes.iter().zip(rows.chunks(judge::WIDTH).map(Vec::from)).map(
+                |(change, row)| {
                     let choice = change.choice;
                     (
                         change.position,
@@ -66,7 +69,8 @@ impl Engine {
                         choice.kinds,
                         row,
                     )
-                });
+                },
+            );
             found.extend((searched.place.1 == 0).then(|| each.collect()));
         })?;
         Ok(found)
@@ -76,7 +80,11 @@ impl Engine {
     pub fn questions(&self, message: &str, worker: &mut Worker) -> Vec<(usize, String, Setting)> {
         let Worker { chunks, caches: Caches { texts, pairs, .. } } = worker;
         let tokens = self.segmenter.tokens(&[message], chunks, texts).remove(0);
-        let asked = self.chooser.proposer.questions(message, &tokens, pairs, texts).into_iter();
+        let asked = self
+            .chooser
+            .proposer
+            .questions(message, &tokens, &settings_of(&tokens), pairs, texts)
+            .into_iter();
         asked.map(|each| (each.position, texts[each.key].to_owned(), each.setting)).collect()
     }
 
@@ -92,12 +100,14 @@ impl Engine {
 
     /// The ranker's rows for one key's candidates, end to end, without their setting.
     pub fn described(&self, candidates: &[Candidate], worker: &mut Worker) -> Vec<f32> {
-        self.chooser.ranker.describer.rows(&mut worker.caches.reader, candidates)
+        let mut rows = Vec::new();
+        self.chooser.ranker.describer.add_rows(&mut worker.caches.reader, candidates, &mut rows);
+        rows
     }
 
-    /// The record of those of one key's candidates that stand a chance.
-    pub fn shortlist(&self, candidates: &[Candidate], worker: &mut Worker) -> Vec<u8> {
-        self.chooser.ranker.shortlist(&mut worker.caches.reader, candidates)
+    /// For each key's candidates, the record of those that stand a chance.
+    pub fn shortlists(&self, keys: &[Vec<Candidate>], worker: &mut Worker) -> Vec<Vec<u8>> {
+        self.chooser.ranker.shortlists(&mut worker.caches.reader, keys)
     }
 
     /// Whether `text` may take the place of `key`, whoever proposes it.
@@ -115,15 +125,16 @@ impl Engine {
         worker: &mut Worker,
     ) -> Vec<Costs> {
         if worker.is_full() {
-            *worker = self.worker();
+            self.renew(worker);
         }
         let Caches { texts, reader, vectors, .. } = &mut worker.caches;
-        let path = Vec::from_iter(right.iter().map(|text| reader.units(texts.number(text), texts)));
-        let mut read = Vec::from_iter(guessed.iter().map(|text| texts.number(text)));
-        read.last_mut().into_iter().for_each(|end| *end = Text::default());
-        let reading = Reading { texts: read, gaps: gaps.iter().map(|gap| gap.0.clone()).collect() };
+        let [path, mut words] = [right, guessed].map(|own| {
+            Vec::from_iter(own.iter().map(|text| reader.units(texts.number(text), texts)))
+        });
+        words.last_mut().into_iter().for_each(|end| *end = Units::default());
+        let reading = Reading { words, gaps: gaps.iter().map(|gap| gap.0.clone()).collect() };
         let queries =
-            self.context.as_ref().map(|own| (own, own.queries(&[reading], vectors, texts)));
+            self.context.as_ref().map(|own| (own, own.queries(&[reading], vectors, reader)));
         let mut found = Vec::new();
         for (number, (tokens, options)) in gaps.iter().enumerate() {
             reader.trim();
@@ -134,7 +145,7 @@ impl Engine {
                 let mut costs = reader.costs_before(state, &[units], &path[tokens.end..]);
                 if let Some((context, queries)) = &queries {
                     let query = &queries[number * ContextScorer::QUERY..][..ContextScorer::QUERY];
-                    costs[CONTEXT] = -context.fit(query, text, vectors, texts);
+                    costs[CONTEXT] = -context.fit(query, reader.each(units), vectors, reader);
                 }
                 found.push(costs);
             }

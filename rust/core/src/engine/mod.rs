@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::grammar::walk::Walker;
 use crate::host::Host;
 use crate::hyphens::{Hyphens, Joints};
-use crate::judge::Judge;
+use crate::judge::{Judge, Precedents};
 use crate::kinds::MERGE;
 use crate::lattice::search::{Change, Search};
 use crate::lattice::{CONTEXT, Costs, Lattice, MODELS, WORDS};
@@ -19,6 +19,7 @@ use crate::propose::{Pairs, Proposer, Question};
 use crate::rank::Ranker;
 use crate::rank::cache::{Chooser, Weighed};
 use crate::rank::stored::Shortlists;
+use crate::segment::settings::{Setting, settings_of};
 use crate::segment::{Chunks, Segmenter, Token, windows};
 use crate::texts::Texts;
 use crate::user::lists::{self, Claim, Lists};
@@ -37,9 +38,9 @@ pub use options::{Options, Policy, Revision};
 const BATCH_BYTES: usize = 1 << 15;
 /// Once the context scorer has spoken, the n-gram models seldom make up for more than this. Most
 /// words are then left with one choice, and need no search.
-const SETTLED_NATS: f64 = 4.0;
+const SETTLED_NATS: f64 = 3.0;
 // A worker starts afresh past any of these. Larger caches are a little faster.
-const CACHED_TEXTS: usize = 52_000;
+const CACHED_TEXTS: usize = 50_000;
 const CACHED_WEIGHINGS: usize = 90_000;
 
 /// What all workers on one language share.
@@ -79,19 +80,24 @@ struct Caches {
     search: Search,
     verdicts: Verdicts,
     joints: Joints,
+    precedents: Precedents,
 }
 
-/// A message, or a window of a long one, as the search leaves it.
+/// A message, or a window of a long one, and what the stages have made of it so far.
+#[derive(Default)]
 struct Searched<'a> {
     /// The number of its message, and where it starts there.
     place: (usize, usize),
     text: &'a str,
     tokens: &'a [Token<'a>],
+    settings: Vec<Option<Setting>>,
     claims: Vec<Claim<'a>>,
     lattice: Lattice,
     /// See [`ContextScorer::score`].
     fits: Vec<f32>,
     changes: Vec<Change>,
+    /// For each change. None where the judge refuses it.
+    confidences: Vec<Option<f64>>,
 }
 
 impl Engine {
@@ -114,7 +120,7 @@ impl Engine {
         Ok(Self {
             hyphens: Hyphens::open(pack)?.filter(|_| joins),
             models: Models::open(pack, Arc::clone(&vocabulary))?,
-            context: ContextScorer::open(pack, Arc::clone(&vocabulary))?,
+            context: ContextScorer::open(pack)?,
             lists: Lists::new(lists, &segmenter),
             rules: DirectRules {
                 rules: direct,
@@ -134,22 +140,27 @@ impl Engine {
 
     /// A worker that has met nothing yet.
     pub fn worker(&self) -> Worker {
-        let (texts, walker, pairs, weighed, vectors, rewrites, search, verdicts, joints) =
-            Default::default();
-        let reader = Reader::new(&self.models);
         let caches = Caches {
-            texts,
-            reader,
-            walker,
-            pairs,
-            weighed,
-            vectors,
-            rewrites,
-            search,
-            verdicts,
-            joints,
+            texts: Texts::default(),
+            reader: Reader::new(&self.models),
+            walker: Walker::default(),
+            pairs: Pairs::default(),
+            weighed: Weighed::default(),
+            vectors: Vectors::default(),
+            rewrites: Rewrites::default(),
+            search: Search::default(),
+            verdicts: Verdicts::default(),
+            joints: Joints::default(),
+            precedents: Precedents::default(),
         };
         Worker { chunks: Chunks::default(), caches }
+    }
+
+    /// Empties all caches but the walker's, which bounds its own.
+    fn renew(&self, worker: &mut Worker) {
+        let walker = std::mem::take(&mut worker.caches.walker);
+        *worker = self.worker();
+        worker.caches.walker = walker;
     }
 
     /// Each message's edits, in order. They never overlap.
@@ -217,7 +228,8 @@ impl Engine {
                 .check_interrupt()
                 .and_then(|()| self.search_batch(&batch, worker, host, finish));
             if result.is_err() || worker.is_full() {
-                *worker = self.worker();
+                self.renew(worker);
+                host.release_memory();
             }
             result?;
         }
@@ -233,90 +245,104 @@ impl Engine {
     ) -> Result<()> {
         let texts = Vec::from_iter(batch.iter().map(|&(_, text)| text));
         let tokenized = self.segmenter.tokens(&texts, chunks, &mut caches.texts);
-        let mut lattices = self.lattices(&texts, &tokenized, caches, host)?;
-        let mut fits = vec![Vec::new(); batch.len()];
-        if let Some(context) = self.context.as_ref().filter(|_| self.weights[CONTEXT] > 0.0) {
-            fits =
-                context.score(&mut lattices, self.weights, &mut caches.vectors, &mut caches.texts);
-            lattices.iter_mut().for_each(|lattice| lattice.prune(SETTLED_NATS, self.weights));
-        }
+        let mut all =
+            Vec::from_iter(batch.iter().zip(&tokenized).map(|(&(place, text), tokens)| Searched {
+                place,
+                text,
+                tokens,
+                settings: settings_of(tokens),
+                ..Searched::default()
+            }));
+        let lattices = self.lattices(&all, caches, host)?;
+        self.put_in_context(&mut all, lattices, caches);
         if self.revision != Revision::None {
-            self.revise(&texts, &tokenized, &mut lattices, &fits, caches, host)?;
+            self.revise(&mut all, caches, host)?;
         }
-        let each = batch.iter().zip(&tokenized).zip(lattices.into_iter().zip(fits));
-        for ((&(place, text), tokens), (lattice, fits)) in each {
-            let claims = self.lists.claims(text, tokens);
-            let lattice = self.with_users_own(lattice, tokens, &claims, caches);
-            let changes = caches.search.changes(&mut caches.reader, &lattice, self.weights);
-            let mut searched = Searched { place, text, tokens, claims, lattice, fits, changes };
-            if let Some(model) = &self.hyphens {
-                self.hyphenate(model, &mut searched, caches);
-            }
-            finish(&searched, caches);
+        all.iter_mut().for_each(|searched| self.add_users_own(searched, caches));
+        self.decide(Vec::from_iter(&mut all), caches);
+        if let Some(model) = &self.hyphens {
+            let joined =
+                all.iter_mut().filter_map(|own| self.hyphenate(model, own, caches).then_some(own));
+            self.decide(joined.collect(), caches);
         }
+        all.iter().for_each(|searched| finish(searched, caches));
         Ok(())
     }
 
     /// Proposes and weighs.
     fn lattices(
         &self,
-        messages: &[&str],
-        tokenized: &[Vec<Token<'_>>],
+        all: &[Searched<'_>],
         Caches { texts, reader, walker, pairs, weighed, joints, .. }: &mut Caches,
         host: &dyn Host,
     ) -> Result<Vec<Lattice>> {
-        let mut asked =
-            Vec::from_iter(messages.iter().zip(tokenized).map(
-                |(text, tokens)| match self.revision {
-                    Revision::Replaces(_) => Vec::new(),
-                    _ => self.chooser.proposer.questions(text, tokens, pairs, texts),
-                },
-            ));
-        // The trees know less about such a pair than the model of hyphens does.
-        if let Some(model) = &self.hyphens {
-            for (own, tokens) in asked.iter_mut().zip(tokenized) {
-                own.retain(|&Question { position, span, .. }| {
-                    let pair = (tokens[position].piece.text, tokens[position + 1].piece.text);
-                    span == 1 || !model.may_join(&self.vocabulary, pair, joints, texts)
-                });
-            }
-        }
-        let keys = asked.iter().flatten().map(|question| question.key);
-        self.chooser.prepare(keys, (weighed, texts, reader, walker), host)?;
-        let each = tokenized.iter().zip(&asked);
+        let asked =
+            Vec::from_iter(all.iter().map(|Searched { text, tokens, settings, .. }| {
+                if matches!(self.revision, Revision::Replaces(_)) {
+                    return Vec::new();
+                }
+                let mut own = self.chooser.proposer.questions(text, tokens, settings, pairs, texts);
+                // The trees know less about such a pair than the model of hyphens does.
+                if let Some(model) = &self.hyphens {
+                    own.retain(|&Question { position, span, .. }| {
+                        let pair = (tokens[position].piece.text, tokens[position + 1].piece.text);
+                        span == 1
+                            || !model.may_join(&self.vocabulary, pair, (joints, texts, reader))
+                    });
+                }
+                own
+            }));
+        self.chooser.prepare(asked.iter().flatten(), (weighed, texts, reader, walker), host)?;
+        let each = all.iter().zip(&asked);
         Ok(each
-            .map(|(tokens, own)| self.chooser.lattice(tokens, own, (weighed, texts, reader)))
+            .map(|(searched, own)| {
+                self.chooser.lattice(searched.tokens, own, (weighed, texts, reader))
+            })
             .collect())
     }
 
-    fn with_users_own(
+    /// Gives each message its lattice, without what the context scorer rules out.
+    fn put_in_context(
         &self,
-        mut lattice: Lattice,
-        tokens: &[Token<'_>],
-        claims: &[Claim<'_>],
+        all: &mut [Searched<'_>],
+        mut lattices: Vec<Lattice>,
+        caches: &mut Caches,
+    ) {
+        if let Some(context) = self.context.as_ref().filter(|_| self.weights[CONTEXT] > 0.0) {
+            let fits =
+                context.score(&mut lattices, self.weights, &mut caches.vectors, &mut caches.reader);
+            all.iter_mut().zip(fits).for_each(|(searched, own)| searched.fits = own);
+            lattices.iter_mut().for_each(|lattice| lattice.prune(SETTLED_NATS, self.weights));
+        }
+        all.iter_mut().zip(lattices).for_each(|(searched, own)| searched.lattice = own);
+    }
+
+    fn add_users_own<'a>(
+        &'a self,
+        Searched { text, tokens, claims, lattice, .. }: &mut Searched<'a>,
         Caches { texts, reader, walker, rewrites, .. }: &mut Caches,
-    ) -> Lattice {
+    ) {
+        *claims = self.lists.claims(text, tokens);
         if !claims.is_empty() {
-            lattice = lists::lay_over(&lattice, claims, texts, reader);
+            *lattice = lists::lay_over(lattice, claims, texts, reader);
         }
         if !self.rules.rules.is_empty() {
             let is_free = |at: usize| tokens[at].editable && lists::claim_at(claims, at).is_none();
             let editable = |at: usize| is_free(at).then_some(tokens[at].piece.text);
-            lattice = self.rules.add_to(&lattice, editable, (rewrites, texts, reader, walker));
+            *lattice = self.rules.add_to(lattice, editable, (rewrites, texts, reader, walker));
         }
-        lattice
     }
 }
 
 impl Worker {
     fn is_full(&self) -> bool {
-        let Caches { texts, reader, pairs, weighed, verdicts, .. } = &self.caches;
+        let Caches { texts, reader, pairs, weighed, verdicts, joints, .. } = &self.caches;
         let most = [
             texts.count(),
             reader.word_count(),
             self.chunks.count(),
             verdicts.len(),
-            pairs.len() / 4,
+            (pairs.count() + joints.count()) / 2,
         ];
         most.iter().any(|&count| count > CACHED_TEXTS) || weighed.count() > CACHED_WEIGHINGS
     }

@@ -1,14 +1,19 @@
 //! A set of bytes in 32 bits, for telling at a glance that two automata have no next step in common.
 //!
-//! Each ASCII letter has a bit to itself. Other bytes share, so a set may seem to have more than it does.
+//! The commonest bytes have a bit each. The others share, so a set may seem to have more than it does.
 
 /// The set.
 pub type ByteSet = u32;
 
 /// The end of the text, or a space or a hyphen, at which a word may end.
-pub const END: ByteSet = 1 << 26;
-/// The bits of `a` to `z`.
-pub const LETTERS: ByteSet = END - 1;
+pub const END: ByteSet = 1 << 28;
+/// The bits of `a` to `z`, of the apostrophe, and of the byte with which `é` and its like start.
+pub const UNSHARED: ByteSet = END - 1;
+
+/// The set that has each of `bytes`.
+pub fn of_all(bytes: impl Iterator<Item = u8>) -> ByteSet {
+    bytes.fold(0, |set, byte| set | of(byte))
+}
 
 /// The set that has `byte`.
 pub const fn of(byte: u8) -> ByteSet {
@@ -18,8 +23,9 @@ pub const fn of(byte: u8) -> ByteSet {
             sets[byte] = match byte as u8 {
                 b'a'..=b'z' => 1 << (byte - b'a' as usize),
                 b' ' | b'-' => END,
-                b'\'' => END << 1,
-                _ => END << (2 + byte % 4),
+                b'\'' => 1 << 26,
+                0xc3 => 1 << 27,
+                _ => END << (1 + byte % 3),
             };
             byte += 1;
         }

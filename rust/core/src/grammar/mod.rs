@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-mod byte_set;
+pub(crate) mod byte_set;
+mod factor;
 pub mod far;
 mod labels;
 pub mod transducer;

@@ -40,6 +40,17 @@ const fn mixed(hash: u64, word: WordNumber) -> u64 {
     bits ^ bits >> 31
 }
 
+/// In nats, from the log10 probability that each model gives.
+#[inline(always)]
+fn cost(models: &[(Model, f64)], mut score: impl FnMut(usize, &Model) -> f32) -> f32 {
+    let mut cost = |n: usize| -f64::from(score(n, &models[n].0)) * LN_10;
+    match models.len() {
+        0 => 0.0,
+        1 => cost(0) as f32,
+        count => -(0..count).map(|n| models[n].1 * (-cost(n)).exp()).sum::<f64>().ln() as f32,
+    }
+}
+
 /// A step that was taken. A later one with the same low bits of its key takes its place.
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -97,6 +108,12 @@ impl Mixture {
         })
     }
 
+    /// The cost of `word` in nats, without any history.
+    pub fn prior(&self, word: WordNumber) -> f32 {
+        let numbers = &self.numbers[word as usize * self.models.len()..];
+        cost(&self.models, |n, model| model.score(&State::default(), numbers[n]).0)
+    }
+
     /// The cost of `word` in nats, and the history after it.
     #[inline]
     pub fn advance(&mut self, history: History, word: WordNumber) -> (f64, History) {
@@ -111,16 +128,14 @@ impl Mixture {
 
     fn looked_up(&mut self, history: History, word: WordNumber) -> Slot {
         let (count, key) = (self.models.len(), mixed(history.hash, word));
-        let (mut cost, mut probability, mut remembered) = (0.0, 0.0, 0);
-        for (n, (model, share)) in self.models.iter().enumerate() {
+        let mut remembered = 0;
+        let cost = cost(&self.models, |n, model| {
             let state = &self.states[history.number as usize * count + n];
             let (score, after) = model.score(state, self.numbers[word as usize * count + n]);
-            cost = -f64::from(score) * LN_10;
-            probability += if count > 1 { share * (-cost).exp() } else { 0.0 };
             remembered = remembered.max(after.length);
             self.states.push(after);
-        }
-        let cost = if count > 1 { -probability.ln() } else { cost } as f32;
+            score
+        });
         let before = self.hashes[history.number as usize];
         let hashes: [u64; MAX_CONTEXT] =
             std::array::from_fn(|n| mixed(n.checked_sub(1).map_or(0, |n| before[n]), word));

@@ -2,29 +2,29 @@
 //!
 //! `python/fstnorm/_lattice/language_model.py` does the same through KenLM, and is the oracle.
 
-use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::lattice::{CLASSES, Costs, WORDS};
-use crate::pack::evidence::{Evidence, OWN};
+use crate::pack::evidence::{self, Evidence};
 use crate::pack::language::has;
 use crate::pack::{Pack, Vocabulary};
-use crate::segment::{NUMBER, OTHER, STOP};
+use crate::segment::{OTHER, STOP};
 use crate::texts::{ByText, Text, Texts};
 
 mod mixture;
+mod model_word;
 pub mod ngram;
 
 use mixture::{History, Mixture, NO_HISTORY, SENTENCE_START, WordNumber};
+pub use model_word::ModelWord;
 use ngram::{Model, hash_of};
 
 /// KenLM's own entry for a word that it has not seen.
 pub const UNKNOWN: &str = "<unk>";
-const SYMBOLS: [&str; 5] = [NUMBER, OTHER, STOP, ",", "?"];
-const SHORTEST_COMPOUND_BYTES: usize = 7;
 /// Few enough that what is remembered stays in the processor's cache.
 const REMEMBERED_STEPS: usize = 1 << 13;
 /// What it costs to elide a word before one that does not allow it: more than anything can repay.
@@ -54,34 +54,6 @@ impl Models {
     }
 }
 
-/// A word as the models know it. Names and unknown words share one entry, which so has contexts
-/// worth learning.
-pub fn model_word<'a>(vocabulary: &Vocabulary, word: &'a str) -> Cow<'a, str> {
-    let evidence = Evidence::of_word(&vocabulary.evidence, word);
-    Cow::Borrowed(if evidence.flags & OWN != 0 {
-        OTHER
-    } else if evidence.is_standard() {
-        return vocabulary.with_optional_accent(word, evidence).map_or(word.into(), Cow::Owned);
-    } else if SYMBOLS.contains(&word) || word == UNKNOWN {
-        word
-    } else if word.bytes().all(|byte| byte.is_ascii_digit()) {
-        if has(&vocabulary.language.singular_numbers, word) { OTHER } else { NUMBER }
-    } else {
-        // A compound fits where its last part would. A short word may look like one by chance.
-        let may_be_one = evidence.flags == 0 && word.len() >= SHORTEST_COMPOUND_BYTES;
-        may_be_one.then(|| vocabulary.head_of_compound(word)).flatten().unwrap_or(OTHER)
-    })
-}
-
-/// The class of a word that [`model_word`] returned.
-pub fn model_class(vocabulary: &Vocabulary, word: &str) -> String {
-    match word {
-        UNKNOWN => OTHER.to_owned(),
-        _ if SYMBOLS.contains(&word) => word.to_owned(),
-        _ => Evidence::of_word(&vocabulary.evidence, word).word_class.to_string(),
-    }
-}
-
 /// The histories of words and of classes, and whether the last word was elided.
 #[derive(Clone, Copy, PartialEq)]
 pub struct State(History, History, bool);
@@ -95,8 +67,9 @@ impl State {
 
 /// One word of a text.
 #[derive(Clone, Copy)]
-struct Unit {
-    word: WordNumber,
+pub(crate) struct Unit {
+    /// The number of its [`ModelWord`].
+    pub word: WordNumber,
     class: WordNumber,
     /// Their costs without any history.
     word_prior: f32,
@@ -106,8 +79,8 @@ struct Unit {
     stop: bool,
 }
 
-/// A text's words, in a [`Reader`]'s numbering.
-#[derive(Clone, Copy, Debug)]
+/// A text's words, in a [`Reader`]'s numbering. By default, none.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Units {
     start: u32,
     count: u32,
@@ -137,7 +110,11 @@ pub struct Reader {
     words: Mixture,
     classes: Mixture,
     has_classes: bool,
-    by_word: FxHashMap<u64, Unit>,
+    /// By the hash of a word as it is typed.
+    by_word: FxHashMap<u64, (Unit, Evidence)>,
+    /// For each number of a word in `words`: where it is in `spellings`, and its evidence.
+    model_words: Vec<(Range<u32>, Evidence)>,
+    spellings: String,
     by_text: ByText<Units>,
     units: Vec<Unit>,
     history_words: usize,
@@ -153,6 +130,8 @@ impl Reader {
             classes: Mixture::new(&models.classes),
             has_classes: !models.classes.is_empty(),
             by_word: FxHashMap::default(),
+            model_words: Vec::new(),
+            spellings: String::new(),
             by_text: ByText::default(),
             units: Vec::new(),
             history_words: orders.max().unwrap_or(2) - 1,
@@ -185,6 +164,29 @@ impl Reader {
         *self.by_text.slot(text).insert(units)
     }
 
+    /// Each of these words.
+    pub(crate) fn each(&self, units: Units) -> &[Unit] {
+        &self.units[units.start as usize..][..units.count()]
+    }
+
+    /// What the models know one of its words as.
+    pub(crate) fn model_word(&self, unit: &Unit) -> ModelWord<'_> {
+        let (Range { start, end }, evidence) = self.model_words[unit.word as usize].clone();
+        ModelWord { text: self.spellings[start as usize..end as usize].into(), evidence }
+    }
+
+    /// For a phrase that is not listed whole, the least evidence that all of its words have.
+    pub fn evidence(&mut self, text: &str) -> Evidence {
+        let words = || evidence::words(text);
+        if words().eq([text]) {
+            return self.word(text).1;
+        }
+        let whole =
+            (!text.contains(' ')).then(|| Evidence::listed(&self.vocabulary.evidence, text));
+        let weakest = || words().map(|word| self.word(word).1).reduce(Evidence::weaker);
+        whole.flatten().or_else(weakest).unwrap_or_default()
+    }
+
     /// The word models' cost of `text` without any history, in nats.
     pub fn cost_alone(&mut self, text: &str) -> f64 {
         self.trim();
@@ -199,9 +201,8 @@ impl Reader {
 
     fn added(&mut self, text: &str) -> Units {
         let mut units = Units { start: self.units.len() as u32, count: 0, prior: 0.0 };
-        for word in self.vocabulary.language.split(text) {
-            let unit =
-                self.by_word.get(&hash_of(word)).copied().unwrap_or_else(|| self.new_unit(word));
+        for word in Arc::clone(&self.vocabulary).language.split(text) {
+            let (unit, _) = self.word(word);
             self.units.push(unit);
             units.count += 1;
             units.prior += f64::from(unit.word_prior);
@@ -209,25 +210,32 @@ impl Reader {
         units
     }
 
-    fn new_unit(&mut self, typed: &str) -> Unit {
+    #[inline]
+    pub(crate) fn word(&mut self, typed: &str) -> (Unit, Evidence) {
+        self.by_word.get(&hash_of(typed)).copied().unwrap_or_else(|| self.new_word(typed))
+    }
+
+    fn new_word(&mut self, typed: &str) -> (Unit, Evidence) {
         let (vocabulary, language) = (&*self.vocabulary, &self.vocabulary.language);
-        let known_as = &*model_word(vocabulary, typed);
-        let word = self.words.word(known_as);
-        let class = match self.has_classes {
-            true => self.classes.word(&model_class(vocabulary, known_as)),
-            false => self.classes.word(""),
-        };
+        let evidence = Evidence::of_word(&vocabulary.evidence, typed);
+        let known_as = ModelWord::given(vocabulary, typed, evidence);
+        let word = self.words.word(&known_as.text);
+        if word as usize == self.model_words.len() {
+            let start = self.spellings.len() as u32;
+            self.spellings.push_str(&known_as.text);
+            self.model_words.push((start..self.spellings.len() as u32, known_as.evidence));
+        }
+        let class = self.classes.word(&if self.has_classes { known_as.class() } else { "".into() });
         let unit = Unit {
             word,
             class,
-            word_prior: self.words.advance(NO_HISTORY, word).0 as f32,
-            class_prior: self.classes.advance(NO_HISTORY, class).0 as f32,
-            elided: has(&language.elisions, typed),
+            word_prior: self.words.prior(word),
+            class_prior: self.classes.prior(class),
+            elided: typed.ends_with('\'') && has(&language.elisions, typed),
             allows_elision: language.allows_elision(typed) || [OTHER, UNKNOWN].contains(&typed),
             stop: typed == STOP,
         };
-        self.by_word.insert(hash_of(typed), unit);
-        unit
+        *self.by_word.entry(hash_of(typed)).or_insert((unit, evidence))
     }
 
     /// The costs of `units`, and the state after them. The class cost is relative to the class's

@@ -33,16 +33,6 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// For a phrase that is not listed whole, the least evidence that all of its words have.
-    pub fn of(table: &Table, text: &str) -> Self {
-        Self::listed(table, text)
-            .or_else(|| {
-                let each = words(text).map(|word| Self::of_word(table, word));
-                each.reduce(Self::weaker)
-            })
-            .unwrap_or_default()
-    }
-
     /// Nothing, for a word that is not listed.
     pub fn of_word(table: &Table, word: &str) -> Self {
         Self::listed(table, word).unwrap_or_default()
@@ -109,11 +99,12 @@ impl Evidence {
         ])
     }
 
-    fn listed(table: &Table, word: &str) -> Option<Self> {
+    pub(crate) fn listed(table: &Table, word: &str) -> Option<Self> {
         table.get(word.as_bytes()).map(Self::unpack)
     }
 
-    fn weaker(self, other: Self) -> Self {
+    /// The least that two words of a phrase both have.
+    pub(crate) fn weaker(self, other: Self) -> Self {
         Self {
             flags: self.flags & other.flags,
             typed_frequency: self.typed_frequency.min(other.typed_frequency),

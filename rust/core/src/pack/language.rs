@@ -144,21 +144,20 @@ impl Language {
 
     /// The elided word that `key` starts with, and the rest, if the rest allows the elision.
     pub fn split_elision<'a>(&self, key: &'a str) -> Option<(&'a str, &'a str)> {
-        let (head, rest) = key.split_at(key.find('\'')? + 1);
+        let (head, rest) = key.split_at(key.bytes().position(|byte| byte == b'\'')? + 1);
         (has(&self.elisions, head) && self.allows_elision(rest)).then_some((head, rest))
     }
 
     /// The words of a key: `qu'est-ce que` has `qu'`, `est`, `ce` and `que`.
-    pub fn split<'a>(&self, key: &'a str) -> Vec<&'a str> {
-        let mut words = Vec::new();
-        for mut part in key.split([' ', '-']).filter(|part| !part.is_empty()) {
-            while let Some((elided, rest)) = self.split_elision(part) {
-                words.push(elided);
-                part = rest;
-            }
-            words.push(part);
-        }
-        words
+    pub fn split<'a>(&self, mut key: &'a str) -> impl Iterator<Item = &'a str> {
+        let is_joint = |byte: u8| matches!(byte, b' ' | b'-');
+        std::iter::from_fn(move || {
+            key = &key[key.bytes().position(|byte| !is_joint(byte))?..];
+            let part = &key[..key.bytes().position(is_joint).unwrap_or(key.len())];
+            let word = self.split_elision(part).map_or(part, |(elided, _)| elided);
+            key = &key[word.len()..];
+            Some(word)
+        })
     }
 
     /// The length in bytes of the two letters that take a capital together, if `key` starts so.

@@ -9,13 +9,13 @@ use memmap2::Mmap;
 
 use crate::error::{Error, Result, invalid};
 
-mod compounds;
+pub(crate) mod compounds;
 pub mod evidence;
 pub mod files;
 pub mod language;
 pub mod manifest;
 mod numbers;
-mod spellings;
+pub(crate) mod spellings;
 pub mod table;
 
 use language::Language;

@@ -1,6 +1,6 @@
 //! Words that have two accepted spellings.
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::decompose_canonical;
 
 use super::Vocabulary;
 use super::evidence::Evidence;
@@ -18,29 +18,39 @@ impl Vocabulary {
             language.alternating_accents.contains(c) && key.len() >= at + SHORTEST_STEM_END_BYTES
         };
         let alike = |((at, a), b)| bare(a) == bare(b) || (is_free(at, a) && is_free(at, b));
-        key.chars().count() == text.chars().count()
-            && key.char_indices().zip(text.chars()).all(alike)
+        key.char_indices().zip(text.chars()).all(alike)
+            && key.chars().count() == text.chars().count()
             && !has(&language.told_by_accent, &String::from_iter(key.chars().map(bare)))
             && Evidence::of_word(&self.evidence, key).is_standard()
     }
 
     /// `maître` for `maitre`, which standard text has too seldom for the models to know it.
-    pub fn with_optional_accent(&self, word: &str, own: Evidence) -> Option<String> {
-        let mut spellings = self.language.optional_accents.chars().flat_map(|accented| {
-            let places = word.match_indices(unaccented(accented));
-            places.map(move |(at, bare)| {
-                format!("{}{accented}{}", &word[..at], &word[at + bare.len()..])
-            })
-        });
-        spellings.find(|text| {
-            let known = Evidence::of_word(&self.evidence, text);
-            known.is_standard()
-                && known.standard_frequency > own.standard_frequency
-                && self.is_other_accepted_spelling(word, text)
-        })
+    pub fn with_optional_accent(&self, word: &str, own: Evidence) -> Option<(String, Evidence)> {
+        for accented in self.language.optional_accents.chars() {
+            let (mut branch, mut passed) = (self.evidence.root(), 0);
+            for (at, bare) in word.match_indices(unaccented(accented)) {
+                branch = branch.after(&word.as_bytes()[std::mem::replace(&mut passed, at)..at])?;
+                let rest = &word[at + bare.len()..];
+                let Some(value) = branch.get(&[accented.encode_utf8(&mut [0; 4]), rest]) else {
+                    continue;
+                };
+                let (text, known) =
+                    (format!("{}{accented}{rest}", &word[..at]), Evidence::unpack(value));
+                if known.is_standard()
+                    && known.standard_frequency > own.standard_frequency
+                    && self.is_other_accepted_spelling(word, &text)
+                {
+                    return Some((text, known));
+                }
+            }
+        }
+        None
     }
 }
 
-fn unaccented(c: char) -> char {
-    c.nfd().next().unwrap_or(c)
+/// `e` for `é`.
+pub(crate) fn unaccented(c: char) -> char {
+    let mut base = None;
+    decompose_canonical(c, |part| _ = base.get_or_insert(part));
+    base.unwrap_or(c)
 }

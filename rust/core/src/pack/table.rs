@@ -16,21 +16,38 @@ pub struct Table(Arc<Fst<Mmap>>);
 
 /// The part of a [`Table`] under some prefix.
 #[derive(Clone, Copy)]
-pub struct Branch<'a>(&'a Fst<Mmap>, Node<'a>);
+pub struct Branch<'a> {
+    automaton: &'a Fst<Mmap>,
+    node: Node<'a>,
+    /// The prefix's part of each value.
+    value: u64,
+}
 
 impl Branch<'_> {
-    /// Whether the prefix and then `parts` make a key.
-    pub fn contains(self, parts: &[&str]) -> bool {
-        parts
-            .iter()
-            .try_fold(self, |branch, part| branch.after(part))
-            .is_some_and(|end| end.1.is_final())
+    /// The value of the prefix, if it is a key.
+    pub fn value(&self) -> Option<u64> {
+        self.node.is_final().then(|| self.value.wrapping_add(self.node.final_output().value()))
     }
 
-    fn after(self, text: &str) -> Option<Self> {
-        let step =
-            |node: Node<'_>, byte| Some(self.0.node(node.transition_addr(node.find_input(byte)?)));
-        Some(Self(self.0, text.bytes().try_fold(self.1, step)?))
+    /// The value of the prefix and then `parts`, if they make a key.
+    pub fn get(self, parts: &[&str]) -> Option<u64> {
+        parts.iter().try_fold(self, |branch, part| branch.after(part.as_bytes()))?.value()
+    }
+
+    /// The keys that go on with `bytes`, if there are any.
+    #[inline]
+    pub fn after(mut self, bytes: &[u8]) -> Option<Self> {
+        for &byte in bytes {
+            let step = self.node.transition(self.node.find_input(byte)?);
+            self.node = self.automaton.node(step.addr);
+            self.value = self.value.wrapping_add(step.out.value());
+        }
+        Some(self)
+    }
+
+    /// The bytes with which some key goes on.
+    pub fn next_bytes(&self) -> impl Iterator<Item = u8> {
+        self.node.transitions().map(|step| step.inp)
     }
 }
 
@@ -69,22 +86,20 @@ impl Table {
 
     /// The keys that start with `prefix`, if there are any.
     pub fn after(&self, prefix: &str) -> Option<Branch<'_>> {
-        Branch(&self.0, self.0.root()).after(prefix)
+        self.root().after(prefix.as_bytes())
+    }
+
+    /// All keys.
+    pub fn root(&self) -> Branch<'_> {
+        Branch { automaton: &self.0, node: self.0.root(), value: 0 }
     }
 
     /// What follows `prefix` in each key that starts with it, in order, with the key's value.
     pub fn completions(&self, prefix: &[u8]) -> Vec<(Vec<u8>, u64)> {
-        let (mut node, mut value) = (self.0.root(), 0_u64);
-        for &byte in prefix {
-            let Some(position) = node.find_input(byte) else {
-                return Vec::new();
-            };
-            let transition = node.transition(position);
-            (node, value) =
-                (self.0.node(transition.addr), value.wrapping_add(transition.out.value()));
-        }
         let mut found = Vec::new();
-        self.collect(node, value, &mut Vec::new(), &mut found);
+        if let Some(Branch { node, value, .. }) = self.root().after(prefix) {
+            self.collect(node, value, &mut Vec::new(), &mut found);
+        }
         found
     }
 

@@ -6,16 +6,17 @@ use std::sync::Arc;
 
 use super::grammar::FOR_ONE_SLIP;
 use super::source::{Asked, MERGE, Proposal, STACKED, Source};
+use crate::grammar::byte_set::ByteSet;
 use crate::grammar::transducer::Transducer;
 use crate::grammar::walk::Walker;
 use crate::kinds;
 use crate::pack::Vocabulary;
+use crate::pack::compounds::cuts;
 use crate::pack::evidence::Evidence;
 
 /// Tells the trees such a merge from one that the lexicon vouches for.
 const UNLISTED_COST: f32 = 3.0;
 const SHORTEST_WITH_SLIP_BYTES: usize = 9;
-const SHORTEST_PART_BYTES: usize = 3;
 /// The part that is typed right must be a usual one: see [`Evidence::compound_uses`].
 const LEAST_USES: u8 = 3;
 
@@ -25,6 +26,10 @@ pub(super) struct Compounds(pub Arc<Transducer>);
 impl Source for Compounds {
     fn might_merge(&self, first: &str, second: &str, vocabulary: &Vocabulary) -> bool {
         vocabulary.may_compound(first, second)
+    }
+
+    fn may_follow(&self, first: &str, vocabulary: &Vocabulary) -> ByteSet {
+        if vocabulary.may_start_compound(first) { ByteSet::MAX } else { 0 }
     }
 
     fn propose(
@@ -51,13 +56,10 @@ impl Source for Compounds {
         {
             return;
         }
-        let cuts = || {
-            let cuts = key.char_indices().map(|(at, _)| key.split_at(at));
-            cuts.filter(|(first, last)| first.len().min(last.len()) >= SHORTEST_PART_BYTES)
-        };
         let known = |part| Evidence::of_word(&vocabulary.evidence, part);
-        let right_first = cuts().rfind(|(first, _)| vocabulary.uses_as_first(first) >= LEAST_USES);
-        let right_last = cuts().find(|(_, last)| known(last).uses_as_last() >= LEAST_USES);
+        let right_first =
+            vocabulary.cuts_after(key, |first| first.uses_as_first() >= LEAST_USES).next_back();
+        let right_last = cuts(key).find(|(_, last)| known(last).uses_as_last() >= LEAST_USES);
         for (cut, mends_last) in [(right_first, true), (right_last, false)] {
             let Some((first, last)) = cut else { continue };
             let wrong = if mends_last { last } else { first };

@@ -15,15 +15,25 @@ const FLOOD_COST: f32 = 1.5;
 /// A lexicon's values are eighths of a nat, and count for less than the grammar's costs.
 const LEXICON_WEIGHT: f32 = 0.7 / 8.0;
 
-const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, steps: usize) -> Limits {
+const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, paths: usize) -> Limits {
     let (finish_beam, word_starts, lexicon_weight) = (beam, 2, LEXICON_WEIGHT);
-    Limits { rewrites, grammar_cost, beam, finish_beam, word_starts, steps, lexicon_weight }
+    Limits {
+        rewrites,
+        grammar_cost,
+        beam,
+        finish_beam,
+        word_starts,
+        paths,
+        lexicon_weight,
+        ..Limits::NONE
+    }
 }
 const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
-const FOR_STANDARD_WORDS: Limits = limits(10, 6.9, 8.5, 60);
+const FOR_STANDARD_WORDS: Limits = Limits { finish_beam: 8.5, ..limits(10, 6.9, 7.5, 16) };
 /// Tighter limits begin to lose corrections before they save a tenth of the time.
-const FOR_OTHER_WORDS: Limits = Limits { finish_beam: 8.0, ..limits(16, 14.0, 10.5, 100) };
-pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 60);
+const FOR_OTHER_WORDS: Limits =
+    Limits { finish_beam: 6.0, hyphen_cost: 2.0, ..limits(8, 14.0, 7.5, 14) };
+pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 12);
 const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
 
 /// The column that a rule fills, and how far it is walked. None if it is not tried on this word.
@@ -47,7 +57,7 @@ impl Source for Rule {
             return;
         };
         let mut rewrites = walker.walk(key, rule, Some(lexicon).filter(|_| column != OPEN), limits);
-        // The stacked rule reaches `bcpppp` too, but only after more steps than it is given.
+        // The stacked rule reaches `bcpppp` too, but seldom within its limits.
         if let Some(bare) = without_final_flood(key).filter(|_| column == TABLE) {
             rewrites.extend(walker.walk(bare, rule, Some(lexicon), limits).into_iter().map(
                 |own| Rewrite {

@@ -1,6 +1,7 @@
 //! Candidates from the training pairs: what each typed word was corrected to, and how often.
 
 use super::source::{Asked, MEMORY, Proposal, Source};
+use crate::grammar::byte_set::{self, ByteSet};
 use crate::grammar::walk::Walker;
 use crate::kinds::LEARNED;
 use crate::pack::Vocabulary;
@@ -15,7 +16,12 @@ pub(super) struct Memory {
 
 impl Source for Memory {
     fn might_merge(&self, first: &str, second: &str, _: &Vocabulary) -> bool {
-        self.merges.after(first).is_some_and(|rest| rest.contains(&[" ", second]))
+        self.merges.after(first).is_some_and(|rest| rest.get(&[" ", second]).is_some())
+    }
+
+    fn may_follow(&self, first: &str, _: &Vocabulary) -> ByteSet {
+        let rest = self.merges.after(first).and_then(|own| own.after(b" "));
+        rest.map_or(0, |own| byte_set::of_all(own.next_bytes()))
     }
 
     fn propose(&self, asked: &Asked<'_>, _: &mut Walker, found: &mut Vec<Proposal>) {

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
+use crate::grammar::byte_set::{self, ByteSet};
 use crate::grammar::walk::Walker;
 use crate::grammar::{Rule, SLIP_RULE, far};
 use crate::host::Host;
 use crate::kinds::{self, Kinds};
 use crate::pack::evidence::{Evidence, REGIONAL};
 use crate::pack::{Pack, Vocabulary, files};
-use crate::segment::settings::{Setting, settings_of};
+use crate::segment::settings::Setting;
 use crate::segment::{Shape, Token};
-use crate::texts::{Text, Texts};
+use crate::texts::{ByText, Text, Texts};
 
 mod compounds;
 mod grammar;
@@ -54,8 +55,27 @@ pub(crate) struct Question {
     pub setting: Setting,
 }
 
-/// For the pairs of words that one worker has met, their key if they might merge.
-pub(crate) type Pairs = FxHashMap<(Text, Text), Option<Text>>;
+impl Question {
+    /// The same for questions that have the same answer.
+    pub fn number(&self) -> (Text, u16) {
+        (self.key, self.setting.number())
+    }
+}
+
+/// What one worker has found out about the pairs of words that it met.
+#[derive(Default)]
+pub(crate) struct Pairs {
+    /// See [`Source::may_follow`]. It rules out most pairs.
+    may_follow: ByText<ByteSet>,
+    /// For the others, their key if they might merge.
+    keys: FxHashMap<(Text, Text), Option<Text>>,
+}
+
+impl Pairs {
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+}
 
 impl Proposer {
     /// `without` names columns to leave empty.
@@ -95,10 +115,10 @@ impl Proposer {
         &self,
         message: &str,
         tokens: &[Token<'_>],
+        settings: &[Option<Setting>],
         pairs: &mut Pairs,
         texts: &mut Texts,
     ) -> Vec<Question> {
-        let settings = settings_of(tokens);
         let mut questions = Vec::with_capacity(tokens.len());
         for (position, [first, second]) in tokens.array_windows().enumerate() {
             let Some(setting) = settings[position] else { continue };
@@ -108,18 +128,30 @@ impl Proposer {
                 .is_some_and(|next| matches!(next.shape, Shape::Lower | Shape::Shouted))
                 && &message[first.end()..second.start] == " "
             {
-                let key = pairs.entry((first.piece.text, second.piece.text)).or_insert_with(|| {
-                    let (first, second) = (first.key(), second.key());
-                    let might = self
-                        .sources
-                        .iter()
-                        .any(|each| each.might_merge(first, second, &self.vocabulary));
-                    might.then(|| texts.number(&format!("{first} {second}")))
-                });
+                let key = self.merged_key(first, second, pairs, texts);
                 questions.extend(key.map(|key| Question { position, key, span: 2, setting }));
             }
         }
         questions
+    }
+
+    fn merged_key(
+        &self,
+        first: &Token<'_>,
+        second: &Token<'_>,
+        Pairs { may_follow, keys }: &mut Pairs,
+        texts: &mut Texts,
+    ) -> Option<Text> {
+        let (sources, vocabulary) = (|| self.sources.iter(), &*self.vocabulary);
+        let starts = may_follow.slot(first.piece.text).get_or_insert_with(|| {
+            sources().fold(0, |set, each| set | each.may_follow(first.key(), vocabulary))
+        });
+        (*starts & byte_set::of(second.key().bytes().next()?) != 0).then_some(())?;
+        *keys.entry((first.piece.text, second.piece.text)).or_insert_with(|| {
+            let (first, second) = (first.key(), second.key());
+            let might = sources().any(|each| each.might_merge(first, second, vocabulary));
+            might.then(|| texts.number(&[first, second].join(" ")))
+        })
     }
 
     /// Each key's candidates. The first is always the key itself.
@@ -139,8 +171,9 @@ impl Proposer {
             (asked, evidence, found)
         }));
         if let Some(sounds) = &self.sounds {
-            let unlisted =
-                Vec::from_iter(each.iter_mut().filter(|own| sounds.wants_guess(own.0.key, &own.2)));
+            let unlisted = Vec::from_iter(
+                each.iter_mut().filter(|own| sounds.wants_guess(own.0.key, own.1, &own.2)),
+            );
             let words = Vec::from_iter(unlisted.iter().map(|own| own.0.key));
             let guesses = if words.is_empty() { Vec::new() } else { host.pronounce(&words)? };
             for ((asked, _, found), ipa) in

@@ -9,6 +9,7 @@ use super::source::{Asked, Proposal, SOUND, STACKED, Source, TABLE};
 use crate::error::Result;
 use crate::grammar::walk::Walker;
 use crate::kinds;
+use crate::pack::evidence::Evidence;
 use crate::pack::language::Language;
 use crate::pack::table::Table;
 use crate::pack::{Pack, files};
@@ -23,10 +24,11 @@ const DISTANCE_PENALTY: f32 = 32.0;
 /// Spellers hardly tell a language's alike phones apart; any other difference counts in full.
 const DISTANCE_SCALE: f32 = 4.0;
 const SLIGHT_DISTANCE: f32 = 0.25;
-/// The G2P model costs as much time as all the other sources together. It is asked only about a
-/// word of this many bytes or more, and that no rule can mend for less than this many nats.
-const SHORTEST_PHONETIZED: usize = 5;
-const COST_THAT_NEEDS_SOUND: f32 = 7.0;
+/// The G2P model costs more time than all the other sources together. It is asked only about a word
+/// that the pack has never seen, of this many bytes or more, and that no rule can mend for less than
+/// this many nats.
+const SHORTEST_PHONETIZED: usize = 8;
+const COST_THAT_NEEDS_SOUND: f32 = 9.0;
 
 #[derive(Deserialize)]
 struct Inventory {
@@ -75,13 +77,14 @@ impl Sounds {
     }
 
     /// Whether a word that has these proposals is worth asking the G2P model about.
-    pub(super) fn wants_guess(&self, key: &str, found: &[Proposal]) -> bool {
+    pub(super) fn wants_guess(&self, key: &str, known: Evidence, found: &[Proposal]) -> bool {
         let is_mended = |each: &Proposal| {
             matches!(each.column, TABLE | STACKED)
                 && each.cost < COST_THAT_NEEDS_SOUND
                 && each.text != key
         };
         key.len() >= SHORTEST_PHONETIZED
+            && known == Evidence::default()
             && is_spoken(key)
             && !found.iter().any(is_mended)
             && self.listed(key).is_empty()

@@ -1,5 +1,6 @@
 //! What all sources of candidates have in common.
 
+use crate::grammar::byte_set::ByteSet;
 use crate::grammar::walk::Walker;
 use crate::kinds::Kinds;
 use crate::pack::Vocabulary;
@@ -33,6 +34,11 @@ pub(super) trait Source: Send + Sync {
     /// Whether it might propose one text for these two words. Only then is it asked about them.
     fn might_merge(&self, _first: &str, _second: &str, _: &Vocabulary) -> bool {
         false
+    }
+
+    /// It has every byte with which the second of such words may start.
+    fn may_follow(&self, _first: &str, _: &Vocabulary) -> ByteSet {
+        0
     }
 }
 

@@ -3,6 +3,7 @@
 //! `aujourd hui` becomes `aujourd'hui`, `que il` becomes `qu'il`, and `15jours` becomes `15 jours`.
 
 use super::source::{Asked, MERGE, Proposal, STACKED, Source};
+use crate::grammar::byte_set::{self, ByteSet};
 use crate::grammar::walk::Walker;
 use crate::kinds;
 use crate::pack::Vocabulary;
@@ -16,7 +17,13 @@ pub(super) struct Spacing;
 impl Source for Spacing {
     fn might_merge(&self, first: &str, second: &str, vocabulary: &Vocabulary) -> bool {
         let rest = vocabulary.lexicon.after(first);
-        rest.is_some_and(|rest| JOINTS.iter().any(|joint| rest.contains(&[joint, second])))
+        rest.is_some_and(|rest| JOINTS.iter().any(|joint| rest.get(&[joint, second]).is_some()))
+    }
+
+    fn may_follow(&self, first: &str, vocabulary: &Vocabulary) -> ByteSet {
+        let Some(rest) = vocabulary.lexicon.after(first) else { return 0 };
+        let joined = JOINTS.iter().filter_map(|joint| rest.after(joint.as_bytes()));
+        joined.fold(0, |set, own| set | byte_set::of_all(own.next_bytes()))
     }
 
     fn propose(&self, asked: &Asked<'_>, _: &mut Walker, found: &mut Vec<Proposal>) {

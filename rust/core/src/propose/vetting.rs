@@ -37,7 +37,7 @@ impl Vetter {
         if is_badly_spaced || (!key.contains(' ') && text.split([' ', '-']).eq(key.split('-'))) {
             return false;
         }
-        let words = self.vocabulary.language.split(text);
+        let words = Vec::from_iter(self.vocabulary.language.split(text));
         // Two rules may each supply the same word: `nonnon` has it twice, `jchais` only once.
         let is_typed_twice = |word: &str| key.matches(|c| word.starts_with(c)).count() > 1;
         words.windows(2).all(|pair| pair[0] != pair[1] || is_typed_twice(pair[0]))

@@ -19,9 +19,10 @@ use crate::segment::{Token, loose_elisions};
 use crate::texts::{ByText, Text, Texts};
 
 /// With the limits of [`crate::engine::Worker`], this bounds the memory of a long run.
-const SHARED_WORDS: usize = 28_000;
+const SHARED_WORDS: usize = 14_000;
 /// Bounds the memory that the candidates of a text of all new words take.
 const WORDS_PROPOSED_AT_ONCE: usize = 500;
+const WORDS_WEIGHED_AT_ONCE: usize = 128;
 
 /// Taken off an elision that the language lists with its host, as `si il`. Such a word is right
 /// before any other, so the trees learn to trust it.
@@ -61,6 +62,24 @@ impl Weighed {
     pub fn count(&self) -> usize {
         self.by_setting.len()
     }
+
+    /// Whether a word that has rivals is asked about in this setting for the first time.
+    fn is_new(&mut self, question: &Question) -> bool {
+        let count = self.count();
+        if self.has_rivals(question) {
+            self.by_setting.entry(question.number()).or_default();
+        }
+        self.count() > count
+    }
+
+    fn has_rivals(&self, question: &Question) -> bool {
+        !matches!(self.records.get(question.key), None | Some(Record::Empty))
+    }
+
+    fn changes(&self, question: &Question) -> &[(Text, Kinds, f32)] {
+        let known = self.has_rivals(question).then(|| self.by_setting.get(&question.number()));
+        known.flatten().map_or(&[], |range| &self.changes[range.start as usize..range.end as usize])
+    }
 }
 
 impl Chooser {
@@ -69,15 +88,15 @@ impl Chooser {
         Self { proposer, ranker, shortlists, met: Mutex::default() }
     }
 
-    /// Makes `weighed` ready for [`Self::lattice`] on these keys.
-    pub fn prepare(
+    /// Makes `weighed` ready for [`Self::lattice`] on these questions.
+    pub fn prepare<'a>(
         &self,
-        keys: impl Iterator<Item = Text>,
-        (weighed, texts, reader, walker): (&mut Weighed, &Texts, &mut Reader, &mut Walker),
+        questions: impl Iterator<Item = &'a Question> + Clone,
+        (weighed, texts, reader, walker): (&mut Weighed, &mut Texts, &mut Reader, &mut Walker),
         host: &dyn Host,
     ) -> Result<()> {
         let mut unknown = Vec::new();
-        for key in keys {
+        for &Question { key, .. } in questions.clone() {
             weighed.records.slot(key).get_or_insert_with(|| {
                 let known = self.known(&texts[key]);
                 unknown.extend(known.is_none().then_some(key));
@@ -87,12 +106,13 @@ impl Chooser {
         for keys in unknown.chunks(WORDS_PROPOSED_AT_ONCE) {
             host.check_interrupt()?;
             let words = Vec::from_iter(keys.iter().map(|&key| &texts[key]));
-            for (&key, candidates) in keys.iter().zip(self.proposer.propose(&words, walker, host)?)
-            {
-                let record = self.ranker.shortlist(reader, &candidates);
+            let candidates = self.proposer.propose(&words, walker, host)?;
+            for (&key, record) in keys.iter().zip(self.ranker.shortlists(reader, &candidates)) {
                 *weighed.records.slot(key) = Some(self.shared(&texts[key], record));
             }
         }
+        let new = Vec::from_iter(questions.filter(|question| weighed.is_new(question)));
+        new.chunks(WORDS_WEIGHED_AT_ONCE).for_each(|own| self.weigh(own, weighed, texts));
         Ok(())
     }
 
@@ -101,7 +121,7 @@ impl Chooser {
         &self,
         tokens: &[Token<'_>],
         questions: &[Question],
-        (weighed, texts, reader): (&mut Weighed, &mut Texts, &mut Reader),
+        (weighed, texts, reader): (&Weighed, &Texts, &mut Reader),
     ) -> Lattice {
         let mut questions = questions.iter().peekable();
         let loose = loose_elisions(tokens, &self.ranker.describer.vocabulary.language);
@@ -114,8 +134,8 @@ impl Chooser {
             }
             while let Some(question) = questions.next_if(|each| each.position == position) {
                 let must_elide = question.setting.elision_is_due
-                    && !tokens[position].piece.elided_before.is_empty();
-                for &(text, kinds, cost) in self.weigh(question, weighed, texts) {
+                    && tokens[position].piece.elided_before.is_some();
+                for &(text, kinds, cost) in weighed.changes(question) {
                     let is_due = must_elide && texts[text].ends_with('\'');
                     let cost = f64::from(cost) - f64::from(is_due) * LISTED_ELISION_NATS;
                     let keeping = Choice::keeping(text, reader.units(text, texts));
@@ -145,22 +165,25 @@ impl Chooser {
         record
     }
 
-    fn weigh<'a>(
-        &self,
-        &Question { key, setting, .. }: &Question,
-        Weighed { records, by_setting, changes }: &'a mut Weighed,
-        texts: &mut Texts,
-    ) -> &'a [(Text, Kinds, f32)] {
-        let record = match (records.get(key), &self.shortlists) {
-            (Some(Record::Own(bytes)), _) => bytes,
-            (Some(&Record::Stored(offset)), Some(stored)) => stored.record(offset),
-            _ => return &[],
-        };
-        let range = by_setting.entry((key, setting.number())).or_insert_with(|| {
-            let (start, found) = (changes.len(), self.ranker.weigh(&texts[key], record, setting));
-            changes.extend(found.iter().map(|own| (texts.number(&own.0), own.1, own.2 as f32)));
-            start as u32..changes.len() as u32
+    fn weigh(&self, questions: &[&Question], weighed: &mut Weighed, texts: &mut Texts) {
+        let Weighed { records, by_setting, changes } = weighed;
+        let keys = Vec::from_iter(questions.iter().map(|question| texts[question.key].to_owned()));
+        let asked = Vec::from_iter(questions.iter().zip(&keys).map(|(question, key)| {
+            let record = match (records.get(question.key), &self.shortlists) {
+                (Some(Record::Own(bytes)), _) => bytes,
+                (Some(&Record::Stored(offset)), Some(stored)) => stored.record(offset),
+                _ => NO_CANDIDATES,
+            };
+            (&**key, record, question.setting)
+        }));
+        let (mut start, mut counts) = (changes.len() as u32, vec![0; questions.len()]);
+        self.ranker.weigh(&asked, |number, text, kinds, cost| {
+            changes.push((texts.number(text), kinds, cost as f32));
+            counts[number] += 1;
         });
-        &changes[range.start as usize..range.end as usize]
+        for (question, count) in questions.iter().zip(counts).filter(|own| own.1 > 0) {
+            by_setting.insert(question.number(), start..start + count);
+            start += count;
+        }
     }
 }

@@ -56,8 +56,8 @@ pub struct Describer {
 }
 
 impl Describer {
-    /// A row for each of `candidates`, the first of which is the word itself.
-    pub fn rows(&self, reader: &mut Reader, candidates: &[Candidate]) -> Vec<f32> {
+    /// Appends a row for each of `candidates`, the first of which is the word itself.
+    pub fn add_rows(&self, reader: &mut Reader, candidates: &[Candidate], rows: &mut Vec<f32>) {
         let (kept, changes) = (&candidates[0], &candidates[1..]);
         let alone: Vec<f32> =
             candidates.iter().map(|each| reader.cost_alone(&each.text) as f32).collect();
@@ -74,16 +74,15 @@ impl Describer {
         let best_memory_cost =
             changes.iter().map(|each| each.costs[MEMORY]).fold(NOT_PROPOSED, f32::min);
         let word_oddness = self.spelling.oddness(&kept.text);
-        let word = features::Typed::new(&self.vocabulary, &kept.text);
+        let mut word = features::Typed::new(&self.vocabulary, &kept.text, reader);
 
-        let mut rows = Vec::with_capacity(candidates.len() * WIDTH);
         for (number, candidate) in candidates.iter().enumerate() {
             let oddness = if self.open_vocabulary {
                 self.spelling.oddness(&candidate.text)
             } else {
                 word_oddness
             };
-            word.describe(&candidate.text, &mut rows);
+            word.describe(&candidate.text, reader, rows);
             rows.extend(candidate.costs);
             rows.extend(kinds::columns(candidate.kinds));
             rows.extend([
@@ -100,6 +99,5 @@ impl Describer {
                 oddness - word_oddness,
             ]);
         }
-        rows
     }
 }

@@ -1,9 +1,9 @@
 //! Describes a typed word, a candidate and the edit between them, in terms that suit any language.
 
-use unicode_normalization::char::decompose_canonical;
-
+use crate::lm::Reader;
 use crate::pack::Vocabulary;
 use crate::pack::evidence::{self, COMMON, Evidence, INFORMAL, NAME};
+use crate::pack::spellings::unaccented;
 
 /// The columns of [`Typed::describe`]. Trained trees refer to them by name.
 pub const NAMES: [&str; 50] = [
@@ -63,14 +63,17 @@ pub const NAMES: [&str; 50] = [
 pub struct Typed<'a> {
     vocabulary: &'a Vocabulary,
     spelling: Spelling,
+    /// Of the latest candidate. It is kept for its memory.
+    standard: Spelling,
     columns: [f32; 4],
     parts: Option<[f32; 6]>,
 }
 
 impl<'a> Typed<'a> {
     /// `key` may be a pair of words.
-    pub fn new(vocabulary: &'a Vocabulary, key: &str) -> Self {
-        let spelling = Spelling::new(vocabulary, key);
+    pub fn new(vocabulary: &'a Vocabulary, key: &str, reader: &mut Reader) -> Self {
+        let [mut spelling, standard] = std::array::from_fn(|_| Spelling::with_room(key.len() + 8));
+        spelling.set(vocabulary, key, reader);
         let vowels =
             spelling.bare.iter().filter(|c| vocabulary.language.vowels.contains(**c)).count();
         let columns = [
@@ -79,18 +82,27 @@ impl<'a> Typed<'a> {
             spelling.chars.chunk_by(PartialEq::eq).map(<[char]>::len).max().unwrap_or(0) as f32,
             vocabulary.shorter_part(key) as f32,
         ];
-        Self { vocabulary, spelling, columns, parts: part_columns(vocabulary, key) }
+        Self {
+            vocabulary,
+            spelling,
+            standard,
+            columns,
+            parts: part_columns(vocabulary, key, reader),
+        }
     }
 
     /// Appends the columns of [`NAMES`] to `row`.
-    pub fn describe(&self, candidate: &str, row: &mut Vec<f32>) {
-        let standard = Spelling::new(self.vocabulary, candidate);
+    pub fn describe(&mut self, candidate: &str, reader: &mut Reader, row: &mut Vec<f32>) {
+        self.standard.set(self.vocabulary, candidate, reader);
+        let standard = &self.standard;
         row.extend(self.spelling.columns());
         row.extend(self.columns);
         row.extend(standard.columns());
-        row.extend(edit_columns(&self.spelling, &standard));
+        row.extend(edit_columns(&self.spelling, standard));
         row.extend(
-            self.parts.or_else(|| part_columns(self.vocabulary, candidate)).unwrap_or_default(),
+            self.parts
+                .or_else(|| part_columns(self.vocabulary, candidate, reader))
+                .unwrap_or_default(),
         );
         let (typed, written) = (&self.spelling.chars, &standard.chars);
         let hyphens = |chars: &[char]| chars.iter().filter(|&&c| c == '-').count() as f32;
@@ -105,14 +117,13 @@ impl<'a> Typed<'a> {
 }
 
 /// Of the two words that a merge joins or a split makes.
-fn part_columns(vocabulary: &Vocabulary, text: &str) -> Option<[f32; 6]> {
+fn part_columns(vocabulary: &Vocabulary, text: &str, reader: &mut Reader) -> Option<[f32; 6]> {
     let (first, last) = text.split_once(' ')?;
-    let [of_first, of_last] =
-        [first, last].map(|word| Evidence::of_word(&vocabulary.evidence, word));
+    let [of_first, of_last] = [first, last].map(|word| reader.word(word).1);
     let columns = [
         of_first.typed_frequency,
         first.chars().count() as u8,
-        vocabulary.uses_as_first(first),
+        vocabulary.uses_as_first(first, |word| reader.word(word).1),
         of_first.uses_as_last(),
         of_last.typed_frequency,
         of_last.uses_as_last(),
@@ -134,27 +145,40 @@ struct Spelling {
 }
 
 impl Spelling {
-    fn new(vocabulary: &Vocabulary, text: &str) -> Self {
-        let (mut bare, mut accents) = (Vec::with_capacity(text.len()), 0);
-        for c in text.chars().filter(|c| c.is_alphanumeric()) {
-            let mut base = None;
-            decompose_canonical(c, |part| _ = base.get_or_insert(part));
-            accents += usize::from(base != Some(c));
-            bare.extend(base);
-        }
-        let mut squeezed = bare.clone();
-        squeezed.dedup();
-        let (mut chars, mut consonants) = (Vec::with_capacity(text.len()), squeezed.clone());
-        chars.extend(text.chars());
-        consonants.retain(|&c| vocabulary.language.vowels.chars().all(|vowel| vowel != c));
+    fn with_room(count: usize) -> Self {
+        let [chars, bare, squeezed, consonants] =
+            std::array::from_fn(|_| Vec::with_capacity(count));
         Self {
-            evidence: Evidence::of(&vocabulary.evidence, text),
-            parts: evidence::words(text).count(),
-            accents,
+            evidence: Evidence::default(),
+            parts: 0,
+            accents: 0,
             chars,
-            consonants,
             bare,
             squeezed,
+            consonants,
+        }
+    }
+
+    fn set(&mut self, vocabulary: &Vocabulary, text: &str, reader: &mut Reader) {
+        (self.evidence, self.parts, self.accents) =
+            (reader.evidence(text), evidence::words(text).count(), 0);
+        for view in [&mut self.chars, &mut self.bare, &mut self.squeezed, &mut self.consonants] {
+            view.clear();
+        }
+        for c in text.chars() {
+            self.chars.push(c);
+            if !c.is_alphanumeric() {
+                continue;
+            }
+            let base = unaccented(c);
+            self.accents += usize::from(base != c);
+            if self.bare.last() != Some(&base) {
+                self.squeezed.push(base);
+                if vocabulary.language.vowels.chars().all(|vowel| vowel != base) {
+                    self.consonants.push(base);
+                }
+            }
+            self.bare.push(base);
         }
     }
 
@@ -226,11 +250,15 @@ fn middles<'a>(mut a: &'a [char], mut b: &'a [char]) -> (&'a [char], &'a [char])
 fn distance(a: &[char], b: &[char]) -> f32 {
     match middles(a, b) {
         ([], rest) | (rest, []) => rest.len() as f32,
+        ([one], rest) | (rest, [one]) => (rest.len() - usize::from(rest.contains(one))) as f32,
         (a, b) => strsim::generic_levenshtein(&a.to_vec(), &b.to_vec()) as f32,
     }
 }
 
 fn common_subsequence(a: &[char], b: &[char]) -> usize {
+    if a.is_empty() || b.is_empty() {
+        return 0;
+    }
     let mut row = vec![0; b.len() + 1];
     for x in a {
         let mut diagonal = 0;

@@ -49,32 +49,11 @@ const NOISY_SETTING: Setting = Setting {
     follows_elision: false,
 };
 
-/// Some trees, and those of a candidate's columns that they read.
-struct Trees {
-    forest: Forest,
-    columns: Vec<usize>,
-}
+/// Their rows fill several of the trees' blocks, and still stay in the processor's cache.
+const WORDS_DESCRIBED_AT_ONCE: usize = 24;
 
-impl Trees {
-    fn new(forest: Forest) -> Self {
-        Self { columns: (0..WIDTH).filter(|&column| forest.reads(column)).collect(), forest }
-    }
-
-    fn bins(&self, rows: &[f32]) -> Vec<u8> {
-        let mut bins = Vec::with_capacity(rows.len() / WIDTH * self.columns.len());
-        for (number, row) in rows.chunks(WIDTH).enumerate() {
-            for (at, &column) in self.columns.iter().enumerate() {
-                let is_as_first = number > 0 && row[column] == rows[column];
-                bins.push(if is_as_first {
-                    bins[at]
-                } else {
-                    self.forest.bin(column, row[column])
-                });
-            }
-        }
-        bins
-    }
-}
+/// A change: the number of a candidate in its shortlist, and its cost relative to keeping.
+type Weight = (usize, f32);
 
 #[derive(Deserialize)]
 struct Stored {
@@ -93,8 +72,8 @@ pub(crate) struct Ranker {
     /// Taken off the cost of each change, so that the judge also hears those that nearly win.
     boldness: f64,
     pub describer: Describer,
-    alone: Trees,
-    in_setting: Trees,
+    alone: Forest,
+    in_setting: Forest,
     taught: Option<Table>,
 }
 
@@ -113,7 +92,7 @@ impl Ranker {
         let spelling = Model::open(pack, &pack.manifest.spelling_model)?;
         let describer =
             Describer { vocabulary, spelling, open_vocabulary: pack.manifest.open_vocabulary };
-        let [alone, in_setting] = trees.map(Trees::new);
+        let [alone, in_setting] = trees;
         Ok(Self {
             weights: [word_weight, class_weight, context_weight],
             boldness,
@@ -126,68 +105,123 @@ impl Ranker {
 
     /// Whether the user who adapted the pack always corrected this unknown word so.
     pub fn is_taught(&self, key: &str, text: &str) -> bool {
-        self.taught.as_ref().is_some_and(|table| table.contains(&format!("{key}\t{text}")))
+        self.taught.as_ref().is_some_and(|table| table.root().get(&[key, "\t", text]).is_some())
     }
 
-    /// The record of those of a word's `candidates` that stand a chance in some setting.
-    pub fn shortlist(&self, reader: &mut Reader, candidates: &[Candidate]) -> Vec<u8> {
-        let [Candidate { text: key, .. }, _, ..] = candidates else { return NO_CANDIDATES.into() };
-        let (rows, Trees { forest, columns }) =
-            (self.describer.rows(reader, candidates), &self.alone);
-        let scores = forest.scores(&[], columns, &self.alone.bins(&rows), candidates.len());
-        let rated =
-            candidates.iter().zip(&scores).zip(rows.chunks(WIDTH)).map(|((own, score), row)| {
-                Rated::new(key, &own.text, own.kinds, score - scores[0], row[COST_ALONE])
+    /// For each word's candidates, the record of those that stand a chance in some setting.
+    pub fn shortlists(&self, reader: &mut Reader, words: &[Vec<Candidate>]) -> Vec<Vec<u8>> {
+        let contested = Vec::from_iter(words.iter().map(Vec::as_slice).filter(|own| own.len() > 1));
+        let mut records =
+            contested.chunks(WORDS_DESCRIBED_AT_ONCE).flat_map(|own| self.records(reader, own));
+        let each = words.iter().map(|own| (own.len() > 1).then(|| records.next()).flatten());
+        each.map(|record| record.unwrap_or_else(|| NO_CANDIDATES.into())).collect()
+    }
+
+    /// For each word's record in its setting, calls `add` with the word's number and each change
+    /// worth a place in the lattice, best first: its text, its kinds, and its cost beside keeping.
+    pub fn weigh(
+        &self,
+        asked: &[(&str, &[u8], Setting)],
+        mut add: impl FnMut(usize, &str, Kinds, f64),
+    ) {
+        let read =
+            |record| Shortlist::read(record, self.stored_columns().len()).unwrap_or_default();
+        let shortlists = Vec::from_iter(asked.iter().map(|own| read(own.1)));
+        let each = Vec::from_iter(shortlists.iter().zip(asked.iter().map(|own| own.2)));
+        let mut bytes = Vec::new();
+        self.best(&each, BEAM, MOST_CHANGES, |word, (number, cost)| {
+            let (key, rated) = (asked[word].0, shortlists[word].candidates[number]);
+            if let Some(text) = rated.text(key, &mut bytes) {
+                let bonus = self.boldness + f64::from(self.is_taught(key, text)) * TAUGHT_NATS;
+                add(word, text, rated.kinds, f64::from(cost) - bonus);
+            }
+        });
+    }
+
+    /// Those of a candidate's columns that the trees read beside a setting.
+    fn stored_columns(&self) -> &[usize] {
+        let read = self.in_setting.read_columns();
+        &read[..read.partition_point(|&column| column < WIDTH)]
+    }
+
+    fn records(&self, reader: &mut Reader, words: &[&[Candidate]]) -> Vec<Vec<u8>> {
+        let mut rows = Vec::with_capacity(words.iter().map(|own| own.len() * WIDTH).sum());
+        words.iter().for_each(|own| self.describer.add_rows(reader, own, &mut rows));
+        let (scores, columns) = (self.alone.scores(&rows), self.stored_columns());
+        let (bins, mut end) = (self.in_setting.bins(&rows, WIDTH, columns), 0);
+        let all = Vec::from_iter(words.iter().map(|own| {
+            let first = end;
+            end += own.len();
+            let rated = own.iter().zip(first..).map(|(each, row)| {
+                let (score, cost) = (scores[row] - scores[first], rows[row * WIDTH + COST_ALONE]);
+                Rated::new(&own[0].text, &each.text, each.kinds, score, cost)
             });
-        let all = Shortlist { candidates: rated.collect(), bins: self.in_setting.bins(&rows) };
+            let bins = bins[first * columns.len()..end * columns.len()].to_vec();
+            Shortlist { candidates: rated.collect(), bins }
+        }));
+
         // An elision can be due only for a word that has an elided form.
-        let elision_is_due = self.describer.vocabulary.language.elided(key).is_some();
-        let settings = [NOISY_SETTING, Setting { elision_is_due, ..NOISY_SETTING }];
-        let best = settings[..=usize::from(elision_is_due)].iter().flat_map(|&setting| {
-            self.best(&all, setting, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES)
+        let may_elide = |&word: &usize| {
+            self.describer.vocabulary.language.elided(&words[word][0].text).is_some()
+        };
+        let elided = Setting { elision_is_due: true, ..NOISY_SETTING };
+        let asked = (0..words.len()).map(|word| (word, NOISY_SETTING));
+        let asked = Vec::from_iter(
+            asked.chain((0..words.len()).filter(may_elide).map(|word| (word, elided))),
+        );
+        let each = Vec::from_iter(asked.iter().map(|&(word, setting)| (&all[word], setting)));
+        let mut chosen = vec![Vec::new(); words.len()];
+        self.best(&each, SHORTLIST_BEAM, MOST_SHORTLISTED_CHANGES, |at, (number, _)| {
+            chosen[asked[at].0].extend([0, number]);
         });
-        let mut numbers = Vec::from_iter(best.map(|(number, _)| number));
-        numbers.extend((!numbers.is_empty()).then_some(0));
-        numbers.sort_unstable();
-        numbers.dedup();
-        all.record(&numbers)
+        let records = all.iter().zip(chosen).map(|(shortlist, mut numbers)| {
+            numbers.sort_unstable();
+            numbers.dedup();
+            shortlist.record(&numbers)
+        });
+        records.collect()
     }
 
-    /// Each change worth a place in the lattice, best first, and its cost relative to keeping.
-    pub fn weigh(&self, key: &str, record: &[u8], setting: Setting) -> Vec<(String, Kinds, f64)> {
-        let shortlist = Shortlist::read(record, self.in_setting.columns.len()).unwrap_or_default();
-        let best = self.best(&shortlist, setting, BEAM, MOST_CHANGES).into_iter();
-        let weighed = best.filter_map(|(number, cost)| {
-            let rated = shortlist.candidates[number];
-            let text = rated.text(key)?;
-            let bonus = self.boldness + f64::from(self.is_taught(key, &text)) * TAUGHT_NATS;
-            Some((text, rated.kinds, f64::from(cost) - bonus))
-        });
-        weighed.collect()
-    }
-
+    /// Calls `add` with the number of each shortlist, and each of its best changes in turn.
     fn best(
         &self,
-        Shortlist { candidates, bins }: &Shortlist<'_>,
-        setting: Setting,
+        asked: &[(&Shortlist<'_>, Setting)],
         beam: f32,
         most: usize,
-    ) -> Vec<(usize, f32)> {
-        if candidates.len() < 2 {
-            return Vec::new();
+        mut add: impl FnMut(usize, Weight),
+    ) {
+        let (scores, mut first, mut hopeful) = (self.scores_in_settings(asked), 0, Vec::new());
+        for (at, (Shortlist { candidates, .. }, _)) in asked.iter().enumerate() {
+            let scores = &scores[first..];
+            first += candidates.len();
+            let cost = |number: usize| scores[0] - scores[number] - candidates[number].score();
+            let outlook = |number: usize| {
+                cost(number) + self.weights[WORDS] as f32 * candidates[number].cost_alone()
+            };
+            let ceiling = (0..candidates.len()).map(outlook).fold(f32::INFINITY, f32::min) + beam;
+            hopeful.clear();
+            hopeful.extend((1..candidates.len()).filter(|&number| outlook(number) <= ceiling));
+            hopeful.sort_by(|&a, &b| outlook(a).total_cmp(&outlook(b)));
+            hopeful.iter().take(most).for_each(|&number| add(at, (number, cost(number))));
         }
-        let (Trees { forest, columns }, values) = (&self.in_setting, setting.columns());
-        let shared: [_; settings::NAMES.len()] =
-            std::array::from_fn(|n| (WIDTH + n, forest.bin(WIDTH + n, values[n].into())));
-        let scores = forest.scores(&shared, columns, bins, candidates.len());
-        let cost = |number: usize| scores[0] - scores[number] - candidates[number].score();
-        let outlook = |number: usize| {
-            cost(number) + self.weights[WORDS] as f32 * candidates[number].cost_alone()
-        };
-        let ceiling = (0..candidates.len()).map(outlook).fold(f32::INFINITY, f32::min) + beam;
-        let mut hopeful: Vec<usize> =
-            (1..candidates.len()).filter(|&n| outlook(n) <= ceiling).collect();
-        hopeful.sort_by(|&a, &b| outlook(a).total_cmp(&outlook(b)));
-        hopeful.into_iter().take(most).map(|number| (number, cost(number))).collect()
+    }
+
+    fn scores_in_settings(&self, asked: &[(&Shortlist<'_>, Setting)]) -> Vec<f32> {
+        let (forest, width) = (&self.in_setting, self.stored_columns().len());
+        let count = asked.iter().map(|own| own.0.candidates.len()).sum();
+        let mut rows = Vec::with_capacity(count * forest.read_columns().len());
+        for (Shortlist { candidates, bins }, setting) in asked {
+            let (values, columns) = (setting.columns(), &forest.read_columns()[width..]);
+            let shared: [u8; settings::NAMES.len()] = std::array::from_fn(|n| {
+                columns
+                    .get(n)
+                    .map_or(0, |&column| forest.bin(column, values[column - WIDTH].into()))
+            });
+            for number in 0..candidates.len() {
+                rows.extend(&bins[number * width..][..width]);
+                rows.extend(&shared[..columns.len()]);
+            }
+        }
+        forest.scores_of_bins(&rows, count)
     }
 }

@@ -37,10 +37,12 @@ impl<'a> Rated<'a> {
         }
     }
 
-    /// None if the record is damaged.
-    pub fn text(&self, key: &str) -> Option<String> {
-        let shared = key.as_bytes().get(..self.shared_bytes.into())?;
-        String::from_utf8([shared, self.rest].concat()).ok()
+    /// It is written in `bytes`. None if the record is damaged.
+    pub fn text<'b>(&self, key: &str, bytes: &'b mut Vec<u8>) -> Option<&'b str> {
+        bytes.clear();
+        bytes.extend(key.as_bytes().get(..self.shared_bytes.into())?);
+        bytes.extend(self.rest);
+        str::from_utf8(bytes).ok()
     }
 
     pub fn score(&self) -> f32 {

@@ -13,7 +13,7 @@ use crate::pack::{Pack, files};
 use crate::rank::shortlist::NO_CANDIDATES;
 
 /// Raise it when a source or a feature changes: a test finds the built-in shortlists stale.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 /// The two files.
 pub struct Shortlists {

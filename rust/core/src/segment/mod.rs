@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use pcre2::bytes::Regex;
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Result;
 use crate::pack::Vocabulary;
 use crate::pack::evidence::{Evidence, INFORMAL, NAME, OWN};
 use crate::pack::language::{INNER_APOSTROPHES, has, word_key};
-use crate::texts::Texts;
+use crate::texts::{ByText, Texts};
 
 mod boundaries;
 mod chunks;
@@ -42,7 +41,9 @@ pub struct Segmenter {
 /// The pieces of the chunks that one worker has met. They go with its [`Texts`].
 #[derive(Default)]
 pub struct Chunks {
-    known: FxHashMap<Box<str>, (u32, u32)>,
+    numbers: Texts,
+    /// The number of each one's first piece, and how many it has.
+    known: ByText<(u32, u32)>,
     /// The first ends a sentence, and the second stands for a chunk that is not cut.
     pieces: Vec<Piece>,
 }
@@ -50,7 +51,7 @@ pub struct Chunks {
 impl Chunks {
     /// How many it holds.
     pub fn count(&self) -> usize {
-        self.known.len()
+        self.numbers.count()
     }
 }
 
@@ -131,41 +132,38 @@ impl Segmenter {
 
     /// The number of the first of a chunk's pieces, and how many it has.
     fn pieces_of(&self, chunk: &str, known: &mut Chunks, texts: &mut Texts) -> (u32, u32) {
-        if let Some(&found) = known.known.get(chunk) {
-            return found;
-        }
         if chunk.len() > MAX_CHUNK_CHARS && chunk.chars().nth(MAX_CHUNK_CHARS).is_some() {
             return (1, 1);
         }
-        let cut = cut::plain_cut(chunk, &self.vocabulary.language)
-            .unwrap_or_else(|| self.patterns.cut(chunk));
-        let pieces = self.pieces(chunk, &cut);
-        if pieces.iter().any(|piece| piece.is_word) && !boundaries::are_plain(chunk, &pieces) {
-            return *known.known.entry(chunk.into()).or_insert((1, 1));
-        }
-        let found = (known.pieces.len() as u32, pieces.len() as u32);
-        known.pieces.extend(
-            pieces.into_iter().map(|piece| Piece { text: texts.number(&piece.key), ..piece }),
-        );
-        known.known.insert(chunk.into(), found);
-        found
+        let Chunks { numbers, known, pieces } = known;
+        *known.slot(numbers.number(chunk)).get_or_insert_with(|| {
+            let cut = cut::plain_cut(chunk, &self.vocabulary.language);
+            let first = pieces.len();
+            self.add_pieces(chunk, &cut.unwrap_or_else(|| self.patterns.cut(chunk)), pieces);
+            let own = &mut pieces[first..];
+            if own.iter().any(|piece| piece.is_word) && !boundaries::are_plain(chunk, own) {
+                pieces.truncate(first);
+                return (1, 1);
+            }
+            own.iter_mut().for_each(|piece| piece.text = texts.number(&piece.key));
+            (first as u32, own.len() as u32)
+        })
     }
 
-    fn pieces(&self, mut chunk: &str, cut: &Cut) -> Vec<Piece> {
-        let mut pieces = Vec::with_capacity(cut.len());
+    fn add_pieces(&self, mut chunk: &str, cut: &Cut, pieces: &mut Vec<Piece>) {
         for &(sort, len_bytes) in cut {
             let text;
             (text, chunk) = chunk.split_at(len_bytes);
             let key = match sort {
                 Sort::Word => {
-                    self.add_words(text, false, &mut pieces);
+                    self.add_words(text, false, pieces);
                     continue;
                 }
                 Sort::Number
                     if text.starts_with(char::is_lowercase)
                         && self.vocabulary.number_parted(text).is_some() =>
                 {
-                    self.add_words(text, false, &mut pieces);
+                    self.add_words(text, false, pieces);
                     continue;
                 }
                 Sort::Opaque => OTHER,
@@ -178,7 +176,6 @@ impl Segmenter {
             let binds = neighbours::is_loose_apostrophe(text);
             pieces.push(Piece { len_bytes, key: key.into(), binds, ..Piece::default() });
         }
-        pieces
     }
 
     /// Parts elided words from their hosts, and cuts compounds that no word list has.
@@ -232,7 +229,11 @@ impl Segmenter {
             foreign: evidence.is_foreign(),
             informal: laughter || evidence.flags == INFORMAL,
             may_elide: language.elided(&key).is_some(),
-            elided_before: language.elided_only_before.get(&key).cloned().unwrap_or_default(),
+            elided_before: language
+                .elided_only_before
+                .get(&key)
+                .filter(|own| !own.is_empty())
+                .map(|own| own[..].into()),
             allows_elision: language.allows_elision(&key),
             binds: neighbours::binds(&key, language),
             key: key.into(),

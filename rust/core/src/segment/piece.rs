@@ -69,8 +69,8 @@ pub struct Piece {
     pub informal: bool,
     /// It has an elided form.
     pub may_elide: bool,
-    /// The only words before which it does, unless this is empty.
-    pub elided_before: Vec<String>,
+    /// The only words before which it does, if they are few.
+    pub elided_before: Option<Box<[String]>>,
     /// An elided word may stand before it.
     pub allows_elision: bool,
     /// A unit, an ending, a sign or an apostrophe, which may protect itself or a neighbour.

@@ -131,8 +131,7 @@ pub fn settings_of(tokens: &[Token<'_>]) -> Vec<Option<Setting>> {
             line_has_accents: accented && piece.key.is_ascii(),
             elision_is_due: piece.may_elide
                 && tokens[at + 1].piece.allows_elision
-                && (piece.elided_before.is_empty()
-                    || has(&piece.elided_before, tokens[at + 1].key())),
+                && piece.elided_before.as_ref().is_none_or(|own| has(own, tokens[at + 1].key())),
             follows_elision: at > 0 && tokens[at - 1].key().ends_with('\''),
         })
     });

@@ -12,15 +12,7 @@ use crate::texts::{ByText, Text, Texts};
 
 /// A rewrite of weight 0 is this many nats cheaper than keeping the word or any other reading of it.
 const HEAD_START: f64 = 10.0;
-const LIMITS: Limits = Limits {
-    rewrites: 6,
-    grammar_cost: 100.0,
-    beam: 100.0,
-    finish_beam: 100.0,
-    word_starts: 200,
-    steps: 200,
-    lexicon_weight: 0.0,
-};
+const LIMITS: Limits = Limits { rewrites: 6, grammar_cost: 100.0, paths: 200, ..Limits::NONE };
 
 /// Such a rule rewrites any letters, and needs the lexicon and the trees to make sense of the
 /// result. Any other goes straight into the lattice, whether or not the lexicon has its words.

@@ -3,26 +3,48 @@
 use fst::raw::CompiledAddr;
 use rustc_hash::FxHashMap;
 
-use crate::grammar::byte_set::{self, ByteSet, END, LETTERS};
+use crate::grammar::byte_set::{self, ByteSet, END, UNSHARED};
 use crate::pack::table::Table;
 
 /// The place where a word starts.
 pub(super) const ROOT: u32 = 0;
+/// Past this, it starts afresh.
+const MOST_PLACES: usize = 200_000;
+const NO_WORD: u16 = u16::MAX;
 
 /// A transition, and the node that it leads to.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
+#[repr(align(16))]
 pub(super) struct Place {
-    /// The bytes that can follow. Empty until the node is unpacked.
+    /// The bytes that can follow. Until the node is unpacked, all.
     pub next: ByteSet,
-    /// The transition's part of a word's value.
-    pub value: u16,
-    /// The rest of it, if a word ends here.
-    pub final_value: Option<u16>,
-    byte: u8,
-    /// The node's own transitions: those on ASCII letters in order, and then the others.
+    /// The node's own transitions: those on [`UNSHARED`] bytes in order, and then the others. Until
+    /// it is unpacked, its address.
     first: u32,
     count: u16,
-    address: u32,
+    /// The transition's part of a word's value.
+    pub value: u16,
+    final_value: u16,
+    byte: u8,
+    is_unpacked: bool,
+}
+
+impl Place {
+    fn packed(byte: u8, value: u16, address: CompiledAddr) -> Self {
+        let (next, first) = (ByteSet::MAX, address as u32);
+        Self { next, first, count: 0, value, final_value: NO_WORD, byte, is_unpacked: false }
+    }
+
+    /// The rest of a word's value, if one ends here.
+    pub fn final_value(&self) -> Option<u16> {
+        Some(self.final_value).filter(|&value| value != NO_WORD)
+    }
+
+    /// The number of the place after the one byte of `unshared`, if that can follow.
+    #[inline(always)]
+    pub fn after(&self, unshared: ByteSet) -> u32 {
+        self.first + (self.next & UNSHARED & unshared.wrapping_sub(1)).count_ones()
+    }
 }
 
 /// It serves one table only.
@@ -30,69 +52,77 @@ pub(super) struct Place {
 pub(super) struct Unpacked {
     places: Vec<Place>,
     by_address: FxHashMap<u32, u32>,
+    /// No word has a lower value.
+    pub least_value: u16,
 }
 
 impl Unpacked {
-    pub(super) fn start(&mut self, table: &Table) {
+    pub fn start(&mut self, table: &Table) {
+        if self.places.len() > MOST_PLACES {
+            self.places.clear();
+            self.by_address.clear();
+        }
         if self.places.is_empty() {
-            let address = table.automaton().root().addr() as u32;
-            self.places.push(Place { address, ..Place::default() });
+            self.places.reserve(2 * MOST_PLACES);
+            self.places.push(Place::packed(0, 0, table.automaton().root().addr()));
             self.unpack(table, ROOT);
+            let firsts = self.places[1..].iter().map(|place| place.value);
+            self.least_value = firsts.chain(self.places[0].final_value()).min().unwrap_or(0);
         }
     }
 
-    pub(super) fn place(&self, number: u32) -> &Place {
-        &self.places[number as usize]
+    /// Past the last, the last: [`Place::after`] is also asked about bytes that cannot follow.
+    #[inline(always)]
+    pub fn place(&self, number: u32) -> &Place {
+        &self.places[(number as usize).min(self.places.len() - 1)]
     }
 
-    /// The number of the place after `byte`, of which only the value is known as yet.
+    /// The number of the place after `byte`, of which only the value may be known as yet.
     #[inline(always)]
-    pub(super) fn step(&self, from: &Place, byte: u8) -> Option<u32> {
-        let (bit, letters) = (byte_set::of(byte), from.next & LETTERS);
-        if bit & LETTERS != 0 {
-            (letters & bit != 0).then(|| from.first + (letters & (bit - 1)).count_ones())
+    pub fn step(&self, from: u32, byte: u8) -> Option<u32> {
+        let (from, bit) = (self.place(from), byte_set::of(byte));
+        if from.next & bit == 0 {
+            None
+        } else if bit & UNSHARED != 0 {
+            Some(from.after(bit))
         } else {
-            let mut others = from.first + letters.count_ones()..from.first + u32::from(from.count);
-            others.find(|&number| self.place(number).byte == byte)
+            (from.after(END)..from.first + u32::from(from.count))
+                .find(|&own| self.place(own).byte == byte)
         }
     }
 
-    /// The whole of a place that a path has reached.
+    /// Makes known the whole of a place that a path has reached.
     #[inline(always)]
-    pub(super) fn enter(&mut self, table: &Table, number: u32) -> Place {
-        if self.place(number).next == 0 {
+    pub fn enter(&mut self, table: &Table, number: u32) {
+        if !self.place(number).is_unpacked {
             self.unpack(table, number);
         }
-        *self.place(number)
     }
 
     #[cold]
     fn unpack(&mut self, table: &Table, number: u32) {
-        let Place { address, value, byte, .. } = *self.place(number);
-        if let Some(&same) = self.by_address.get(&address) {
+        let Place { first: address, value, byte, .. } = *self.place(number);
+        let same = *self.by_address.entry(address).or_insert(number);
+        if same != number {
             self.places[number as usize] = Place { value, byte, ..*self.place(same) };
             return;
         }
-        self.by_address.insert(address, number);
-        let narrowed = |output: fst::raw::Output| output.value().try_into().unwrap_or(u16::MAX);
+        let narrowed = |output: fst::raw::Output| output.value().min(u64::from(NO_WORD - 1)) as u16;
         let (node, first) = (table.automaton().node(address as CompiledAddr), self.places.len());
-        self.places.extend(node.transitions().map(|each| Place {
-            value: narrowed(each.out),
-            byte: each.inp,
-            address: each.addr as u32,
-            ..Place::default()
-        }));
+        self.places.extend(
+            node.transitions().map(|each| Place::packed(each.inp, narrowed(each.out), each.addr)),
+        );
         let own = &mut self.places[first..];
-        own.sort_by_key(|each| (!each.byte.is_ascii_lowercase(), each.byte));
+        own.sort_unstable_by_key(|each| byte_set::of(each.byte));
         let ends = if node.is_final() { END } else { 0 };
         self.places[number as usize] = Place {
-            next: own.iter().fold(ends, |set, each| set | byte_set::of(each.byte)),
-            final_value: node.is_final().then(|| narrowed(node.final_output())),
+            next: ends | byte_set::of_all(own.iter().map(|each| each.byte)),
+            final_value: if node.is_final() { narrowed(node.final_output()) } else { NO_WORD },
             first: first as u32,
             count: own.len() as u16,
             value,
             byte,
-            address,
+            is_unpacked: true,
         };
     }
 }
