@@ -20,6 +20,8 @@ class Edit:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    if not edits:
+        return text
     parts: list[str] = []
     copied = 0
     for edit in edits:

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,10 +122,7 @@ def messages_in(names: Sequence[str], arguments: Namespace) -> Iterator[str]:
                 yield from (text for record in batch for text in record.texts if text)
 
 
-def edited_batches(
-    arguments: Namespace, request: Request, joined: bool = False
-) -> Generator[Batch, None, None]:
-    """`joined` is for those who only apply the edits."""
+def edited_batches(arguments: Namespace, request: Request) -> Generator[Batch, None, None]:
     names = names_of(arguments)
     formats = formats_of(names, arguments)
     # Normalizing makes no reference cycles, and looking for them takes a twentieth of the time.
@@ -132,8 +130,8 @@ def edited_batches(
     normalizer = flags.normalizer_of(arguments)
 
     def edited(records: list[Record]) -> tuple[list[Record], list[list[list[Edit]]]]:
-        found = iter(normalizer._edits_of([t for r in records for t in r.texts], joined))
-        return records, [[list(filter(r.allows, next(found))) for _ in r.texts] for r in records]
+        found = iter(normalizer._edits_of([t for r in records for t in r.texts], request.joined))
+        return records, [r.allowed(list(islice(found, len(r.texts)))) for r in records]
 
     for name, file_format in zip(names, formats, strict=True):
         with (

@@ -36,10 +36,13 @@ def run(arguments: Namespace) -> None:
     if FORMATS[written].is_binary and not path and sys.stdout.isatty():
         raise FstnormError(f"the output is {written}; name a file for it with -o")
     inputs.spare_inputs(arguments, may_replace_messages=written == read)
+    # The other formats, and other encodings, look at each edit.
+    is_plain = FORMATS[read].has_fields or read == "text"
     request = inputs.request_of(arguments)._replace(
         with_edits=arguments.edits,
         guards_formulas=not arguments.verbatim,
         in_place=is_among(names, path),
+        joined=is_plain and not arguments.edits and arguments.encoding.startswith("utf"),
     )
     # Where --format overrules the input's extension, it overrules the same one on the output.
     is_named_alike = path and written == read and extension_of(path) == extension_of(names[0])
@@ -53,10 +56,7 @@ def run(arguments: Namespace) -> None:
 
 def _output(arguments: Namespace, request: Request, file_format: str) -> Iterator[str | bytes]:
     source, ending = None, ""
-    # The other formats, and other encodings, look at each edit.
-    is_plain = FORMATS[file_format].has_fields or file_format == "text"
-    joined = is_plain and not arguments.edits and arguments.encoding.startswith("utf")
-    with closing(inputs.edited_batches(arguments, request, joined)) as batches:
+    with closing(inputs.edited_batches(arguments, request)) as batches:
         for batch in batches:
             edits = batch.edits
             if not arguments.encoding.startswith("utf"):

@@ -50,6 +50,8 @@ class Engine:
                 Edit(a, b, "" if joined else text[a:b], new, kind_names(kinds), sure)
                 for a, b, new, kinds, sure in own
             ]
+            if own
+            else []
             for text, own in zip(texts, self.native.edits(texts, self, joined), strict=True)
         ]
 

@@ -18,6 +18,8 @@ class Request(NamedTuple):
     sheet: str | None = None
     # Whether the output is to take the place of the input.
     in_place: bool = False
+    # Whether edits are only applied, so that one may stand for many, and a record for many lines.
+    joined: bool = False
 
 
 class Record(NamedTuple):
@@ -28,6 +30,9 @@ class Record(NamedTuple):
     line_number: int = 0
     # For texts that have markup in them.
     allows: Callable[[Edit], bool] | None = None
+
+    def allowed(self, edits: list[list[Edit]]) -> list[list[Edit]]:
+        return [list(filter(self.allows, own)) for own in edits] if self.allows else edits
 
 
 def verbatim(output: str) -> Record:

@@ -49,6 +49,13 @@ class Source(Iterator[str]):
         self.put_back(list(islice(self, 1)))
         return list(self.arrived)
 
+    def take_arrived(self) -> list[str]:
+        """The lines that can be had without reading on."""
+        lines = list(self.arrived)
+        self.arrived.clear()
+        self.line_number += len(lines)
+        return lines
+
     def put_back(self, lines: list[str]) -> None:
         self.arrived.extendleft(reversed(lines))
         self.line_number -= len(lines)

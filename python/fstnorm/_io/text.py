@@ -1,8 +1,9 @@
 """Plain text: a message a line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from operator import add
 
 from fstnorm._edit import Edit, apply_edits
 from fstnorm._io.fields import EDITS_FIELD, RESULT_FIELD
@@ -15,12 +16,15 @@ def records(source: Source, request: Request) -> Iterator[Record]:
         # Only in a file that has no newline at all is a lone CR the end of a line.
         is_whole_file = source.line_number == 1 and not line.endswith("\n")
         own = re.findall(r"[^\r]*\r|[^\r]+", line) if is_whole_file else [line]
-        for number, (text, ending) in enumerate(map(split_ending, own), source.line_number):
-            yield Record([text], partial(_written, text, ending), number)
+        is_one_record = request.joined and not request.with_edits
+        groups = [own + source.take_arrived()] if is_one_record else [[each] for each in own]
+        for number, lines in enumerate(groups, source.line_number):
+            texts, endings = zip(*map(split_ending, lines), strict=True)
+            yield Record(texts, partial(_written, texts, endings), number)
 
 
-def _written(text: str, ending: str, edits: list[Edit]) -> str:
-    return apply_edits(text, edits) + ending
+def _written(texts: Sequence[str], endings: Sequence[str], *edits: list[Edit]) -> str:
+    return "".join(map(add, map(apply_edits, texts, edits), endings))
 
 
 def as_json_lines(found: Iterable[Record], encoding: str) -> Iterator[Record]:
