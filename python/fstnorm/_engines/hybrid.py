@@ -13,6 +13,9 @@ from fstnorm._errors import FstnormError
 from fstnorm._lattice.search import Choice
 from fstnorm._segment.tokens import Piece
 
+# Reading takes most of the time, and tokens further from a doubted word tell the model little.
+_CONTEXT_TOKENS = 8
+
 
 class Blend(NamedTuple):
     """A share of the model's cost of an arc is added to the lattice's. Costs are in nats."""
@@ -29,6 +32,18 @@ class Blend(NamedTuple):
     unproposed: float = 2.0
     unsure_spelling: float = 1.0
     unlike: float = 2.0
+
+
+def _excerpts(doubted: list[int]) -> list[tuple[int, int, list[int]]]:
+    """Where each stretch worth reading starts and ends, and the doubted positions in it."""
+    groups: list[list[int]] = []
+    for at in doubted:
+        if not groups or at - groups[-1][-1] > 2 * _CONTEXT_TOKENS:
+            groups.append([])
+        groups[-1].append(at)
+    return [
+        (max(0, own[0] - _CONTEXT_TOKENS), own[-1] + 1 + _CONTEXT_TOKENS, own) for own in groups
+    ]
 
 
 class Hybrid:
@@ -48,14 +63,15 @@ class Hybrid:
     def revise(self, drafts: list[Draft]) -> list[Columns]:
         questions, owners = [], []
         for draft in drafts:
-            reading = self._model.read(draft.tokens)
-            for at in draft.doubted:
-                texts = [choice.text for choice in draft.columns[at][1:] if choice.span == 1]
-                questions.append(Question(reading, at, texts))
-                owners.append(draft)
+            for start, end, doubted in _excerpts(draft.doubted):
+                reading = self._model.read(draft.tokens, slice(start, end))
+                for at in doubted:
+                    texts = [choice.text for choice in draft.columns[at][1:] if choice.span == 1]
+                    questions.append(Question(reading, at - start, texts))
+                    owners.append((draft, at))
         answers = zip(questions, owners, self._model.rewrite(questions), strict=True)
-        for (reading, at, _), draft, costs in answers:
-            draft.columns[at] = self._column(draft, at, costs, reading.doubts[at])
+        for (reading, position, _), (draft, at), costs in answers:
+            draft.columns[at] = self._column(draft, at, costs, reading.doubts[position])
         return [draft.columns for draft in drafts]
 
     def _column(

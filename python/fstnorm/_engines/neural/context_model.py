@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fstnorm._engines.neural import DECODER_FILE, ENCODER_FILE, READER_FILE
 from fstnorm._engines.neural.beam_search import BeamSearch, Request
-from fstnorm._engines.neural.features import TokenFeatures
+from fstnorm._engines.neural.features import WHOLE, TokenFeatures
 from fstnorm._engines.neural.units import UNKNOWN, Units
 from fstnorm._onnx import open_session
 from fstnorm._pack import Pack
@@ -24,7 +24,7 @@ _BATCH_WORDS = 64
 
 
 class Reading(NamedTuple):
-    """For each token of a line: the log odds that it should change, and its context."""
+    """For each token that was read: the log odds that it should change, and its context."""
 
     tokens: list[Token]
     doubts: list[float]
@@ -46,9 +46,9 @@ class ContextModel:
         files = pack.file(ENCODER_FILE), pack.file(DECODER_FILE)
         self._search = BeamSearch(*files, _BEAM_WIDTH, _MARGIN_NATS)
 
-    def read(self, tokens: list[Token]) -> Reading:
-        doubts, contexts = self._reader.run(None, {"features": self._features.of(tokens)})
-        return Reading(tokens, doubts.tolist(), contexts)
+    def read(self, tokens: list[Token], part: slice = WHOLE) -> Reading:
+        doubts, contexts = self._reader.run(None, {"features": self._features.of(tokens, part)})
+        return Reading(tokens[part], doubts.tolist(), contexts)
 
     def rewrite(self, questions: Sequence[Question]) -> list[dict[str, float]]:
         """For each, the model's own rewrites and the given ones, each with its cost in nats

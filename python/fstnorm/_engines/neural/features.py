@@ -17,6 +17,7 @@ from fstnorm._segment.tokens import Piece, Shape, Token, is_shouting
 # The word itself, its edges, its letters in threes, and what the word list says of it.
 GROUPS = 4
 SLOTS = 8
+WHOLE = slice(None)
 # Tenths of a Zipf unit.
 _FREQUENCY_STEP = 5
 
@@ -27,10 +28,10 @@ class TokenFeatures:
         self._rows = rows
         self._known: Cache[tuple[Piece, bool], bytes] = Cache(self._describe)
 
-    def of(self, tokens: list[Token]) -> NDArray[np.int32]:
+    def of(self, tokens: list[Token], part: slice = WHOLE) -> NDArray[np.int32]:
         """Token by group by slot. Row 0 fills the slots that are left over."""
         shouting = is_shouting(tokens)
-        joined = b"".join([self._known[piece, shouting] for _, piece in tokens])
+        joined = b"".join([self._known[piece, shouting] for _, piece in tokens[part]])
         return np.frombuffer(joined, np.int32).reshape(-1, GROUPS, SLOTS)
 
     def _describe(self, asked: tuple[Piece, bool]) -> bytes:
