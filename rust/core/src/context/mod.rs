@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use memmap2::Mmap;
-use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::lattice::{Choice, Costs, Lattice};
@@ -17,15 +16,15 @@ mod lessons;
 mod network;
 mod quantized;
 pub mod train;
+mod vectors;
 
-use network::{GATES, INPUTS, NEIGHBOURS, Network, STATES, Vector, WIDTH};
+use network::{GATES, INPUTS, NEIGHBOURS, Network, STATES, WIDTH};
 use quantized::Quantized;
+pub use vectors::Vectors;
 
 /// Enough for a product of matrices to run at full speed, and few enough to stay in the cache.
 const GAPS_AT_ONCE: usize = 32;
-/// A word around a gap takes 700 bytes, and a text in one 200.
-const CACHED_WORDS: usize = 10_000;
-const CACHED_FILLERS: usize = 18_000;
+const MESSAGES_AT_ONCE: usize = 32;
 /// Gates are cached in two bytes each, as multiples of this.
 const GATE_UNIT: f32 = 1.0 / 1024.0;
 
@@ -35,39 +34,6 @@ pub struct ContextScorer {
     /// The network's last two layers.
     hidden: Quantized,
     last: Quantized,
-}
-
-/// The vectors of the words that one worker has met. They go with its [`Reader`].
-#[derive(Default)]
-pub struct Vectors {
-    /// For a word around a gap, its place in `vectors` and `gates`. Place 0 is a message's edge.
-    places: Places,
-    vectors: Vec<Vector>,
-    gates: Vec<i16>,
-    /// For a word in a gap, and for the first and last of several, the place in `fillers`.
-    of_words: Places,
-    of_phrases: FxHashMap<[Option<u32>; 2], u32>,
-    fillers: Vec<Vector>,
-}
-
-/// By the number of a word.
-#[derive(Default)]
-struct Places(Vec<u32>);
-
-impl Places {
-    const NONE: u32 = u32::MAX;
-
-    #[inline]
-    fn get_or(&mut self, unit: &Unit, new: impl FnOnce() -> u32) -> u32 {
-        let at = unit.word as usize;
-        if at >= self.0.len() {
-            self.0.resize(at + 1, Self::NONE);
-        }
-        if self.0[at] == Self::NONE {
-            self.0[at] = new();
-        }
-        self.0[at]
-    }
 }
 
 /// A message as the scorer reads it, and the gaps in it that are asked about.
@@ -97,29 +63,55 @@ impl ContextScorer {
         known: &mut Vectors,
         reader: &mut Reader,
     ) -> Vec<Vec<f32>> {
-        let (mut fits, (unknown, _)) = (Vec::with_capacity(lattices.len()), reader.word(OTHER));
+        let (unknown, _) = reader.word(OTHER);
+        let each = lattices.chunks_mut(MESSAGES_AT_ONCE);
+        each.flat_map(|own| self.score_some(own, weights, unknown, known, reader)).collect()
+    }
+
+    fn score_some(
+        &self,
+        lattices: &mut [Lattice],
+        weights: Costs,
+        unknown: Unit,
+        known: &mut Vectors,
+        reader: &Reader,
+    ) -> Vec<Vec<f32>> {
         let readings = Vec::from_iter(lattices.iter().map(|lattice| reading_of(lattice, weights)));
         let queries = self.queries(&readings, known, reader);
-        let (mut queries, mut kept) = (queries.chunks(WIDTH), Vec::new());
-        for (lattice, reading) in lattices.iter_mut().zip(readings) {
-            let mut own = vec![0.0; lattice.token_count()];
-            for (gap, query) in reading.gaps.into_iter().zip(&mut queries) {
+        let mut queries = queries.chunks(WIDTH);
+        // All are looked up before any is used, so that their waits for memory overlap.
+        let (mut places, mut kept) = (Vec::new(), Vec::new());
+        let mut place = |words: &[Unit]| known.filler_place(words, reader);
+        for (lattice, reading) in lattices.iter().zip(&readings) {
+            for gap in &reading.gaps {
                 kept.clear();
                 gap.clone().for_each(|at| kept.extend(reader.each(lattice.column(at)[0].units)));
-                let mut fit = |words: &[Unit]| self.fit(query, words, known, reader);
-                let of_kept = fit(&kept);
+                let changes =
+                    lattice.column(gap.start)[1..].iter().filter(|own| own.span == gap.len());
+                places.push(place(&kept));
+                places.extend(changes.map(|own| place(reader.each(own.units))));
+            }
+        }
+        let unknown = place(&[unknown]);
+        self.add_new_fillers(known);
+
+        let mut places = places.into_iter();
+        let each = lattices.iter_mut().zip(readings).map(|(lattice, reading)| {
+            let mut fits = vec![0.0; lattice.token_count()];
+            for (gap, query) in reading.gaps.into_iter().zip(&mut queries) {
+                let mut fit = places.by_ref().map(|place| known.fit(query, place));
+                let of_kept = fit.next().unwrap_or_default();
                 if gap.len() == 1 {
-                    own[gap.start] = (of_kept - fit(&[unknown])) as f32;
+                    fits[gap.start] = (of_kept - known.fit(query, unknown)) as f32;
                 }
-                for choice in &mut lattice.column_mut(gap.start)[1..] {
-                    if choice.span == gap.len() {
-                        choice.context_cost = of_kept - fit(reader.each(choice.units));
-                    }
+                let changes = lattice.column_mut(gap.start)[1..].iter_mut();
+                for (change, own) in changes.filter(|own| own.span == gap.len()).zip(fit) {
+                    change.context_cost = of_kept - own;
                 }
             }
-            fits.push(own);
-        }
-        fits
+            fits
+        });
+        each.collect()
     }
 
     /// For each gap of each reading, what [`Self::fit`] needs. They lie end to end.
@@ -170,19 +162,13 @@ impl ContextScorer {
         known: &mut Vectors,
         reader: &Reader,
     ) -> f64 {
-        let Vectors { of_words, of_phrases, fillers, .. } = known;
-        let mut added = || {
-            let words = Vec::from_iter(words.iter().map(|unit| reader.model_word(unit)));
-            fillers.push(self.network.vector(1, features::rows_of(&words)));
-            fillers.len() as u32 - 1
-        };
-        let place = if let [word] = words {
-            of_words.get_or(word, added)
-        } else {
-            let ends = [words.first(), words.last()].map(|end| end.map(|unit| unit.word));
-            *of_phrases.entry(ends).or_insert_with(&mut added)
-        };
-        f64::from(network::fit(query, &fillers[place as usize]))
+        let place = known.filler_place(words, reader);
+        self.add_new_fillers(known);
+        known.fit(query, place)
+    }
+
+    fn add_new_fillers(&self, Vectors { fillers, new_fillers, .. }: &mut Vectors) {
+        fillers.extend(new_fillers.drain(..).map(|rows| self.network.vector(1, rows)));
     }
 
     /// The length of one query.
@@ -210,27 +196,6 @@ impl ContextScorer {
             gates.extend(own.map(|gate| (gate / GATE_UNIT) as i16));
         }
         found
-    }
-}
-
-impl Vectors {
-    /// Growing would copy them, and memory that is only reserved costs nothing.
-    fn make_room(&mut self) {
-        if self.vectors.len() > CACHED_WORDS {
-            self.places.0.clear();
-            self.vectors.clear();
-            self.gates.clear();
-        }
-        if self.fillers.len() > CACHED_FILLERS {
-            self.of_words.0.clear();
-            self.of_phrases.clear();
-            self.fillers.clear();
-        }
-        if self.vectors.capacity() == 0 {
-            self.vectors.reserve(2 * CACHED_WORDS);
-            self.gates.reserve(2 * CACHED_WORDS * GATES);
-            self.fillers.reserve(2 * CACHED_FILLERS);
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Caches, Engine, Revision, Searched};
 use crate::edit::Edit;
 use crate::edit::case::{CaseRestorer, occurrences};
 use crate::edit::writer::{Writer, in_shape};
-use crate::judge::Hearing;
+use crate::judge::{self, Hearing};
 use crate::kinds::{CASE, USER};
 use crate::lattice::Choice;
 use crate::pack::language::is_one_char;
@@ -13,6 +13,9 @@ use crate::user::lists::claim_at;
 
 /// An edit that is more likely wrong than right is not made.
 const LEAST_CONFIDENCE: f64 = 0.5;
+
+/// The judge's rows are scored while they are still in the processor's cache.
+const ROWS_AT_ONCE: usize = 256;
 
 /// An edit, the position of its first token, and the key that it writes.
 type Placed = (usize, Text, Edit);
@@ -57,7 +60,8 @@ impl Engine {
 
     /// Finds the changes of each lattice, and returns what the judge makes of them all.
     pub(super) fn verdicts(&self, all: &mut [&mut Searched<'_>], caches: &mut Caches) -> Vec<f64> {
-        let mut rows = Vec::new();
+        let (mut rows, mut verdicts) =
+            (Vec::with_capacity(2 * ROWS_AT_ONCE * judge::WIDTH), Vec::new());
         for searched in all {
             searched.changes =
                 caches.search.changes(&mut caches.reader, &searched.lattice, self.weights);
@@ -65,8 +69,13 @@ impl Engine {
             if !matches!(self.revision, Revision::Replaces(_)) {
                 self.add_rows(searched, caches, &mut rows);
             }
+            let whole = rows.len() - rows.len() % (ROWS_AT_ONCE * judge::WIDTH);
+            if whole > 0 {
+                verdicts.extend(self.judge.confidences(rows.drain(..whole).as_slice()));
+            }
         }
-        self.judge.confidences(&rows)
+        verdicts.extend(self.judge.confidences(&rows));
+        verdicts
     }
 
     /// Finds the changes of each lattice, and their confidences.

@@ -19,6 +19,8 @@ const QUANTIZED_TRIE: u8 = 3;
 const WEIGHT_BITS: u64 = 8;
 const TABLE_BYTES: usize = 4 << WEIGHT_BITS;
 const UNIGRAM_BYTES: usize = 16;
+/// So many of a hash's highest bits are looked up, which leaves a line or two of memory to search.
+const BUCKET_BITS: u32 = 14;
 
 /// The n-grams of one order. Each has its first word, its weights, and a pointer to the next order.
 struct Level {
@@ -34,6 +36,8 @@ pub(super) struct Trie {
     bytes: Mmap,
     hashes_at: usize,
     word_count: u64,
+    /// For each bucket, and then for the end: how many words' hashes come before it.
+    buckets: Vec<u32>,
     unigrams_at: usize,
     word_bits: u64,
     levels: Vec<Level>,
@@ -42,6 +46,10 @@ pub(super) struct Trie {
 /// Eight bytes at any position; zero past the end, which only a damaged file can lead to.
 fn read(bytes: &[u8], at: usize) -> u64 {
     bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |chunk| u64::from_le_bytes(*chunk))
+}
+
+fn bucket(hash: u64) -> usize {
+    (hash >> (u64::BITS - BUCKET_BITS)) as usize
 }
 
 fn bits_for(largest: u64) -> u64 {
@@ -78,7 +86,12 @@ impl Trie {
         if at > bytes.len() || [probability_bits, backoff_bits] != [WEIGHT_BITS as u8; 2] {
             return invalid("expected a whole KenLM binary with 8-bit weights");
         }
-        Ok(Self { bytes, hashes_at: vocabulary_at + 8, word_count, unigrams_at, word_bits, levels })
+        let (hashes_at, mut buckets) = (vocabulary_at + 8, vec![0; (1 << BUCKET_BITS) + 1]);
+        for position in 0..word_count as usize {
+            buckets[bucket(read(&bytes, hashes_at + 8 * position)) + 1] += 1;
+        }
+        (1..buckets.len()).for_each(|at| buckets[at] += buckets[at - 1]);
+        Ok(Self { bytes, hashes_at, word_count, buckets, unigrams_at, word_bits, levels })
     }
 
     fn float(&self, at: usize) -> f32 {
@@ -93,7 +106,7 @@ impl Trie {
 
 /// The position in `range` at which the rising `values`, all below `bound`, have `wanted`.
 ///
-/// Hashes are spread evenly, and so are word numbers, which follow them. Guessing by proportion
+/// Word numbers follow the words' hashes, and so are spread evenly. Guessing by proportion
 /// therefore takes three or four reads, where halving would miss the cache a dozen times.
 fn find(range: Range<u64>, bound: u64, wanted: u64, values: impl Fn(u64) -> u64) -> Option<u64> {
     let (mut low, mut high, mut least, mut bound) = (range.start, range.end, 0, bound);
@@ -116,9 +129,11 @@ impl Storage for Trie {
     }
 
     fn word(&self, text: &str) -> u32 {
-        let hash_at = |position| read(&self.bytes, self.hashes_at + 8 * position as usize);
-        let found = find(0..self.word_count, u64::MAX, hash_of(text), hash_at);
-        found.map_or(UNKNOWN, |position| position as u32 + 1)
+        let hash = hash_of(text);
+        let mut positions = self.buckets[bucket(hash)]..self.buckets[bucket(hash) + 1];
+        let found =
+            positions.find(|&at| read(&self.bytes, self.hashes_at + 8 * at as usize) == hash);
+        found.map_or(UNKNOWN, |position| position + 1)
     }
 
     fn unigram(&self, word: u32) -> Entry {
