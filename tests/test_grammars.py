@@ -49,6 +49,16 @@ def test_cases_are_proposed_with_their_kind(compiled, path):
         assert standard in normalizer(language)._engine(language).candidates(typed)
 
 
+@pytest.mark.parametrize(
+    ("language", "word"), [("fr", "kilomètre"), ("nl", "ziekenhuis"), ("en", "question")]
+)
+def test_a_word_is_proposed_whichever_of_its_letters_slipped(language, word):
+    candidates = normalizer(language)._engine(language).candidates
+    places = [at for at, letter in enumerate(word) if letter.isascii()]
+    slips = {word[:at] + key + word[at + 1 :] for at in places for key in "bdgjwx"} - {word}
+    assert [typed for typed in sorted(slips) if word not in candidates(typed)] == []
+
+
 @pytest.mark.parametrize("language", built_in_languages())
 def test_tables_write_only_words_of_the_lexicon(language):
     pack = Pack.find(language)

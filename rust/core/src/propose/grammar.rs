@@ -29,11 +29,12 @@ const fn limits(rewrites: usize, grammar_cost: f32, beam: f32, paths: usize) -> 
     }
 }
 const FOR_TABLES: Limits = Limits { word_starts: 16, ..limits(16, 100.0, 100.0, 500) };
-const FOR_STANDARD_WORDS: Limits = Limits { finish_beam: 8.5, ..limits(10, 6.9, 7.5, 16) };
+const FOR_STANDARD_WORDS: Limits = limits(10, 6.9, 8.5, 16);
 /// Tighter limits begin to lose corrections before they save a tenth of the time.
 const FOR_OTHER_WORDS: Limits =
     Limits { finish_beam: 6.0, hyphen_cost: 2.0, ..limits(8, 14.0, 7.5, 14) };
-pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 12);
+/// A slip at the first letter has a path for each letter of the alphabet, and the right one may be rare.
+pub(super) const FOR_ONE_SLIP: Limits = limits(4, 10.0, 16.0, 60);
 const WITHOUT_LEXICON: Limits = limits(6, 5.0, 5.0, 60);
 
 /// The column that a rule fills, and how far it is walked. None if it is not tried on this word.
