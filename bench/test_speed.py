@@ -13,56 +13,61 @@ from fstnorm._pack.files import FILES
 from fstnorm._sound.phonetics import Phonetics
 
 from bench.peers.commands import ours
+from bench.peers.race import FIRST_MESSAGE
 from bench.peers.texts import written
 from bench.processes import cost_of
 
 ROUNDS = 5
+MESSAGES = 4000
 
 
-def measured(commands, text, tmp_path):
-    """Each round is a new process, so start-up is included and every cache starts empty. The
-    commands take turns, so that all meet the same load."""
-    path = written(tmp_path / "text.txt", text)
-    rounds = [[cost_of(command, path) for command in commands] for _ in range(ROUNDS)]
-    return [tuple(map(median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+def compared(commands, text, tmp_path, cores=1):
+    """How many times as long the second takes as the first, without start-up and with it, and its
+    peak. Each round is a new process, so every cache starts empty. The commands take turns, so
+    that both meet the same load."""
+    paths = (
+        written(tmp_path / "first.txt", [FIRST_MESSAGE["fr"]]),
+        written(tmp_path / "text.txt", text),
+    )
+    rounds = []
+    for _ in range(ROUNDS):
+        (start, whole), (own_start, own) = (
+            [cost_of(command, path, cores=cores) for path in paths] for command in commands
+        )
+        without = (own.seconds - own_start.seconds) / (whole.seconds - start.seconds)
+        rounds.append((without, own.seconds / whole.seconds, own.peak_megabytes))
+    return map(median, zip(*rounds, strict=True))
 
 
 def test_start_up(record_property, tmp_path):
+    path = written(tmp_path / "text.txt", ["slt, jvien 2m1"])
     commands = ours("fr"), [sys.executable, "-c", "import numpy"]
-    (own, _), (numpy, _) = measured(commands, ["slt, jvien 2m1"], tmp_path)
+    rounds = [[cost_of(command, path).seconds for command in commands] for _ in range(ROUNDS)]
+    own, numpy = map(median, zip(*rounds, strict=True))
     record_property(
         "The first result, with `-l fr`", f"{own:.2f} s; importing NumPy takes {numpy:.2f} s"
     )
 
 
 @pytest.mark.parametrize(
-    ("flags", "lines"),
-    [
-        ("-l auto", 4000),
-        ("--case restore", 4000),
-        ("--keep keep.txt", 4000),
-        ("--engine hybrid", 1000),
-        ("--engine seq2seq", 1000),
-    ],
+    "flags", ["-l auto", "--case restore", "--keep keep.txt", "--engine hybrid", "--engine seq2seq"]
 )
-def test_options(record_property, text_named, tmp_path, monkeypatch, flags, lines):
+def test_options(record_property, text_named, tmp_path, monkeypatch, flags):
     monkeypatch.chdir(tmp_path)
     written(tmp_path / "keep.txt", ["de", "je", "et", "pas", "le"])
-    text = text_named["French everyday"].lines[:lines]
-    (plain, _), (own, peak) = measured([ours("fr"), ours("fr", *flags.split())], text, tmp_path)
+    text = text_named["French everyday"].lines[:MESSAGES]
+    times, _, peak = compared([ours("fr"), ours("fr", *flags.split())], text, tmp_path)
     record_property(
-        f"`{flags}`, on {lines:,} everyday messages",
-        f"{own / plain:.2f} times as long, {peak:.0f} MB",
+        f"`{flags}`, on {MESSAGES:,} everyday messages", f"{times:.2f} times as long, {peak:.0f} MB"
     )
 
 
-def test_two_threads(record_property, text_named):
-    path = text_named["French noisy messages"].path
-    rounds = [[cost_of(ours("fr", "-j", n), path, cores=2) for n in "12"] for _ in range(ROUNDS)]
-    gain = median(one.seconds / two.seconds for one, two in rounds)
+def test_two_threads(record_property, text_named, tmp_path):
+    commands, text = [ours("fr", "-j", n) for n in "12"], text_named["French noisy messages"].lines
+    times, with_start_up, peak = compared(commands, text, tmp_path, cores=2)
     record_property(
         "`-j 2`, on the noisy messages",
-        f"{gain:.2f} times as fast, {rounds[0][1].peak_megabytes:.0f} MB",
+        f"{1 / times:.2f} times as fast ({1 / with_start_up:.2f} with start-up), {peak:.0f} MB",
     )
 
 

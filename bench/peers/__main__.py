@@ -7,12 +7,27 @@ from matplotlib.figure import Figure
 
 from bench.pages import Table, rewrite_tables, three_figures
 from bench.peers.commands import COMPOUND, OURS
-from bench.peers.race import OURS_AT_FIRST, Result, race
+from bench.peers.race import (
+    FIRST_MESSAGES,
+    FIRST_WORDS,
+    OURS_AT_FIRST,
+    OURS_ON_FIRST_WORDS,
+    Result,
+    race,
+)
 from bench.peers.texts import WORK, sms_unknown_share, texts, unknown_share
 
 _PAGE = Path(__file__).parents[2] / "docs/speed.md"
 
+_PARTS = (OURS_AT_FIRST, OURS_ON_FIRST_WORDS)
+
 Results = dict[str, dict[str, Result]]
+
+
+def _whole(contenders: dict[str, Result]) -> list[tuple[str, Result]]:
+    """Ours first, and without its runs on a part of the text."""
+    whole = (each for each in contenders.items() if each[0] not in _PARTS)
+    return sorted(whole, key=lambda each: each[0] != OURS)
 
 
 def _results(results: Results) -> Table:
@@ -27,21 +42,25 @@ def _results(results: Results) -> Table:
             f"{result.reduction:.1f}",
         ]
         for text, contenders in results.items()
-        for name, result in contenders.items()
-        if name != OURS_AT_FIRST
+        for name, result in _whole(contenders)
     ]
 
 
 def _ratios(results: Results) -> Table:
-    header = ["Text", "Words a second", "Times SymSpell's crate", "On the first 10,000 messages"]
+    header = ["Text", "Words a second", "Times SymSpell's crate"]
+    header += [
+        f"Times, on the first {FIRST_MESSAGES:,} messages",
+        f"Words a second, on the first {FIRST_WORDS:,} words",
+    ]
     return [header] + [
         [
             text,
             three_figures(each[OURS].median("rate")),
             *(
-                f"{own.times(each[COMPOUND]):.1f}"
-                for own in (each[OURS], each.get(OURS_AT_FIRST, each[OURS]))
+                f"{each.get(own, each[OURS]).times(each[COMPOUND]):.1f}"
+                for own in (OURS, OURS_AT_FIRST)
             ),
+            three_figures(each[OURS_ON_FIRST_WORDS].median("rate")),
         ]
         for text, each in results.items()
     ]
@@ -51,8 +70,7 @@ def _draw(results: Results, path: Path) -> None:
     figure = Figure(figsize=(9, 6), layout="constrained")
     grid = figure.subplots(2, 3, sharex=True, sharey=True)
     for axes, (text, contenders) in zip(grid.flat, results.items(), strict=True):
-        for name, marker in zip(filter(OURS_AT_FIRST.__ne__, contenders), "*sD^o", strict=False):
-            result = contenders[name]
+        for (name, result), marker in zip(_whole(contenders), "*sD^o", strict=False):
             size = 220 if name == OURS else 50
             axes.scatter(result.median("rate"), result.reduction, size, marker=marker, label=name)
         axes.axhline(0, color="grey", linewidth=0.8)
@@ -76,7 +94,7 @@ def main() -> None:
     results = {text.name: race(text, data, WORK, arguments.rounds) for text in found}
     rewrite_tables(_PAGE, {"peers": _results(results), "ratios": _ratios(results)})
     rewrite_tables(
-        _PAGE.parents[1] / "README.md", {"speed": [row[:3] for row in _ratios(results)[:3]]}
+        _PAGE.parents[1] / "README.md", {"speed": [row[:3] for row in _ratios(results)[:4]]}
     )
     _draw(results, _PAGE.with_name("peers.png"))
 

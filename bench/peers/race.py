@@ -10,7 +10,7 @@ from fstnorm._io.lines import read_lines
 from fstnorm._io.pairs import read_pairs
 
 from bench.peers.commands import COMPOUND, OURS, commands
-from bench.peers.texts import Text, written
+from bench.peers.texts import Text, first_words, written
 from bench.processes import cost_of
 
 # The peers remember nothing from word to word, so an even sample of a text gives their rate.
@@ -19,6 +19,9 @@ _USUAL_SAMPLE_WORDS = 3_000
 # Caches flatter a long file.
 FIRST_MESSAGES = 10_000
 OURS_AT_FIRST = f"{OURS}, first {FIRST_MESSAGES:,} messages"
+# Every text has so many, so that the languages can be compared.
+FIRST_WORDS = 40_000
+OURS_ON_FIRST_WORDS = f"{OURS}, first {FIRST_WORDS:,} words"
 _GOLD = {
     "French everyday": "measure/fr/everyday.dev.inline",
     "Dutch everyday": "measure/nl/everyday.dev.inline",
@@ -28,7 +31,7 @@ _GOLD = {
     "English tweets": "multilexnorm/en/dev.norm",
 }
 # Each has a word that no rule can mend, so that fstnorm must load its G2P model too.
-_FIRST_MESSAGE = {
+FIRST_MESSAGE = {
     "fr": "slt, jvien 2m1 avec mrzkowitch",
     "nl": "kheb da gwn ni gezien, mrzkowitsj",
     "en": "c u tmrw, mrzkowitch",
@@ -61,15 +64,18 @@ class Result(NamedTuple):
 
 def race(text: Text, data: Path, work: Path, rounds: int) -> dict[str, Result]:
     contenders, lines = commands(text.language, data, work), text.lines
+    parts = {OURS_ON_FIRST_WORDS: first_words(lines, FIRST_WORDS)}
     if len(lines) > FIRST_MESSAGES:
-        contenders = {OURS_AT_FIRST: contenders[OURS], **contenders}
-    first = written(work / "first.txt", [_FIRST_MESSAGE[text.language]])
+        parts[OURS_AT_FIRST] = lines[:FIRST_MESSAGES]
+    # The load changes within seconds, so the crate runs between the two that are set beside it.
+    ours, compound = contenders[OURS], contenders[COMPOUND]
+    contenders = dict.fromkeys(parts, ours) | {COMPOUND: compound} | contenders
+    first = written(work / "first.txt", [FIRST_MESSAGE[text.language]])
     all_words, runs = sum(len(line.split()) for line in lines), defaultdict(list)
     for _ in range(rounds):
         for name, command in contenders.items():
             wanted = all_words if name == OURS else _SAMPLE_WORDS.get(name, _USUAL_SAMPLE_WORDS)
-            sample = lines[:: max(1, all_words // wanted)]
-            sample = lines[:FIRST_MESSAGES] if name == OURS_AT_FIRST else sample
+            sample = parts.get(name) or lines[:: max(1, all_words // wanted)]
             start_up = cost_of(command, first).seconds
             seconds, peak = cost_of(command, written(work / "sample.txt", sample))
             words = sum(len(line.split()) for line in sample)
