@@ -27,7 +27,7 @@ const SLIGHT_DISTANCE: f32 = 0.25;
 /// The G2P model costs more time than all the other sources together. It is asked only about a word
 /// that the pack has never seen, of this many bytes or more, and that no rule can mend for less than
 /// this many nats.
-const SHORTEST_PHONETIZED: usize = 8;
+const SHORTEST_PHONETIZED: usize = 6;
 const COST_THAT_NEEDS_SOUND: f32 = 9.0;
 
 #[derive(Deserialize)]
