@@ -231,7 +231,7 @@ def _newton_step(
 
 
 def _stored(root: dict[str, Any]) -> tuple[list[Any], list[float]]:
-    """A tree as `rust/core/src/forest.rs` takes it."""
+    """A tree as `rust/core/src/forest/mod.rs` takes it."""
     splits: list[Any] = []
     leaves: list[float] = []
 
